@@ -1,0 +1,3 @@
+export * from './arithmetic.ts';
+export * from './decimal.ts';
+export * from './units.ts';
