@@ -1,0 +1,4 @@
+import path from 'node:path';
+
+/** The folder that holds Vigil's package.json. */
+export const packageRoot: string = path.resolve(import.meta.dirname, '..');
