@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Log } from './log.ts';
+
+export interface Stoppable {
+  stop(): Promise<void>;
+}
+
+/** Waits, and returns early rather than throwing when the signal fires. */
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => undefined);
+}
+
+/** Runs a chore now and then after each pause, never two at once. A failure is logged and the chore goes on. */
+export function repeat(log: Log, name: string, pauseMs: number, chore: () => Promise<void>): Stoppable {
+  const stopping = new AbortController();
+  const loop = (async (): Promise<void> => {
+    while (!stopping.signal.aborted) {
+      await chore().catch((error: unknown) => log.warn({ err: error }, `${name} failed`));
+      await pause(pauseMs, stopping.signal);
+    }
+  })();
+  return {
+    stop: (): Promise<void> => {
+      stopping.abort();
+      return loop;
+    },
+  };
+}

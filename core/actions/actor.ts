@@ -1,0 +1,39 @@
+import { z } from 'zod';
+
+export interface PersonActor {
+  readonly kind: 'person';
+  readonly id: string;
+  readonly name: string;
+  /** Runs the instance: creates companies and people. It gives no access to another person's company. */
+  readonly operator: boolean;
+}
+
+/** An agent acts only within one of its runs. */
+export interface AgentActor {
+  readonly kind: 'agent';
+  readonly id: string;
+  readonly name: string;
+  readonly companyId: string;
+  readonly role: string;
+  readonly goalId: string | null;
+  readonly runId: string;
+  /** How many wakes in a row led to this run. */
+  readonly depth: number;
+}
+
+export type Caller = PersonActor | AgentActor;
+
+export const actorRefSchema = z
+  .object({ kind: z.enum(['person', 'agent', 'system']), id: z.string().nullable(), name: z.string() })
+  .meta({ id: 'Actor' });
+
+/** Who did something, as records keep it. */
+export type ActorRef = z.output<typeof actorRefSchema>;
+
+export type Actor = Caller | { readonly kind: 'system'; readonly id: null; readonly name: string };
+
+export const systemActor = (name: string): Actor => ({ kind: 'system', id: null, name });
+
+export const refOf = ({ kind, id, name }: Actor): ActorRef => ({ kind, id, name });
+
+export const runIdOf = (actor: Actor): string | null => (actor.kind === 'agent' ? actor.runId : null);

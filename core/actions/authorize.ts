@@ -1,0 +1,55 @@
+import { Refusal } from '#base/errors.ts';
+import type { Core } from '../core.ts';
+import type { Access } from './action.ts';
+import type { AgentActor, Caller } from './actor.ts';
+import { id } from './fields.ts';
+import { notFound, type InCompany } from './lookup.ts';
+import type { AccessLevel, Permission } from './permissions.ts';
+
+export async function accessLevelOf({ db, companyId }: InCompany, personId: string): Promise<AccessLevel> {
+  const member = await db
+    .selectFrom('members')
+    .select('level')
+    .where('companyId', '=', companyId)
+    .where('personId', '=', personId)
+    .executeTakeFirstOrThrow(notFound('company'));
+  return member.level;
+}
+
+export function requireLevel(
+  level: AccessLevel,
+  { name, levels }: Pick<Permission, 'name' | 'levels'>,
+): void {
+  if (levels.includes(level)) return;
+  const who =
+    levels.length === 0 ? 'only an agent has' : `needs ${levels.join(' or ')} access, and yours is ${level}`;
+  throw new Refusal('forbidden', `This takes the permission ${name}, which ${who}.`);
+}
+
+function requireGrant(core: Core, agent: AgentActor, permission: Permission): void {
+  if (permission.agents === 'all') return;
+  if (permission.agents === 'never') throw new Refusal('forbidden', 'Only a person may do this.');
+  if (core.registry.roles.get(agent.role)?.permissions.includes(permission)) return;
+  throw new Refusal('forbidden', `The role "${agent.role}" does not have the permission ${permission.name}.`);
+}
+
+/** Throws unless the caller may act. To an outsider, a company does not exist. */
+export async function authorize(
+  core: Core,
+  caller: Caller,
+  access: Access,
+  companyId: string,
+): Promise<void> {
+  if (typeof access === 'string') {
+    if (caller.kind !== 'person') throw new Refusal('forbidden', 'Only a person may do this.');
+    if (access === 'operator' && !caller.operator) {
+      throw new Refusal('forbidden', "Only the instance's operator may do this.");
+    }
+  } else if (caller.kind === 'agent') {
+    if (caller.companyId !== companyId) throw notFound('company')();
+    requireGrant(core, caller, access);
+  } else {
+    if (!id.safeParse(companyId).success) throw notFound('company')();
+    requireLevel(await accessLevelOf({ db: core.db, companyId }, caller.id), access);
+  }
+}

@@ -1,0 +1,24 @@
+export const accessLevels = ['owner', 'trader', 'quant', 'viewer'] as const;
+export type AccessLevel = (typeof accessLevels)[number];
+
+/** A person holds a permission through an access level, and an agent through its role. */
+export interface Permission {
+  readonly name: string;
+  readonly levels: readonly AccessLevel[];
+  /** `all` needs no grant, `by-role` is granted by a registered role, and `never` cannot be granted. */
+  readonly agents: 'all' | 'by-role' | 'never';
+}
+
+const staff = ['owner', 'trader', 'quant'] as const;
+
+export const can = {
+  read: { name: 'company.read', levels: accessLevels, agents: 'all' },
+  manage: { name: 'company.manage', levels: ['owner'], agents: 'never' },
+  writeGoals: { name: 'goals.write', levels: ['owner'], agents: 'by-role' },
+  writeTickets: { name: 'tickets.write', levels: staff, agents: 'all' },
+  checkOutTickets: { name: 'tickets.checkout', levels: [], agents: 'all' },
+  steerAgents: { name: 'agents.steer', levels: staff, agents: 'never' },
+  bookCosts: { name: 'costs.book', levels: ['owner'], agents: 'all' },
+  /** Each kind of approval narrows this further. */
+  decide: { name: 'approvals.decide', levels: staff, agents: 'never' },
+} as const satisfies Record<string, Permission>;

@@ -1,0 +1,35 @@
+import type { z } from 'zod';
+import type { Action } from '../actions/action.ts';
+import type { Permission } from '../actions/permissions.ts';
+import type { Registry } from '../registry.ts';
+import type { WakeReason } from '../runs/run.ts';
+
+const GENERAL_QUEUE = 'general';
+
+/** What built-in code is given. Like any other agent, it sees and changes the company only through actions. */
+export interface BuiltinRun {
+  readonly wakes: readonly WakeReason[];
+  readonly call: <Input extends z.ZodObject, Output extends z.ZodType>(
+    action: Action<Input, Output>,
+    input: z.input<Input>,
+  ) => Promise<z.output<Output>>;
+  readonly log: (line: string) => void;
+}
+
+export interface Role {
+  readonly name: string;
+  /** A queue of its own keeps slow work in other roles from delaying it. */
+  readonly queue?: string;
+  /** Beyond those that every agent has. */
+  readonly permissions: readonly Permission[];
+  /** Does one run's work, and sums it up in a line. */
+  readonly builtin: (run: BuiltinRun) => Promise<string>;
+}
+
+export function queueOf(registry: Registry, role: string): string {
+  return registry.roles.get(role)?.queue ?? GENERAL_QUEUE;
+}
+
+export function allQueues(registry: Registry): string[] {
+  return [...new Set([GENERAL_QUEUE, ...[...registry.roles.keys()].map((role) => queueOf(registry, role))])];
+}

@@ -1,0 +1,90 @@
+import type { z } from 'zod';
+import { newId } from '#base/ids.ts';
+import type { Change } from '../actions/change.ts';
+import { checkReference, notFound, type InCompany } from '../actions/lookup.ts';
+import { invalidField } from '../actions/validate.ts';
+import { agentSpend } from '../budgets/spend.ts';
+import { stopRunOf } from '../runs/lifecycle.ts';
+import { scheduleHeartbeats } from '../wakes/heartbeats.ts';
+import { wake } from '../wakes/wake.ts';
+import type { Agent, newAgentSchema } from './agent.ts';
+
+type NewAgent = z.output<typeof newAgentSchema>;
+
+export function readAgent({ db, companyId }: InCompany, id: string): Promise<Agent> {
+  return db
+    .selectFrom('agents')
+    .selectAll()
+    .select(agentSpend)
+    .where((row) => row.and({ companyId, id }))
+    .executeTakeFirstOrThrow(notFound('agent'));
+}
+
+async function checkAgent(change: Change, agent: NewAgent & { id: string }): Promise<void> {
+  const { roles } = change.core.registry;
+  if (agent.runtime.kind === 'builtin' && !roles.has(agent.role)) {
+    throw invalidField(
+      'runtime',
+      `is required, because only these roles are built in: ${[...roles.keys()].join(', ')}`,
+    );
+  }
+  await checkReference(change, 'goalId', 'goals', agent.goalId);
+  await checkReference(change, 'reportsTo', 'agents', agent.reportsTo);
+  for (let above = agent.reportsTo; above !== null; above = (await readAgent(change, above)).reportsTo) {
+    if (above === agent.id) throw invalidField('reportsTo', 'would make the agent report to itself');
+  }
+}
+
+function storedForm(
+  agent: NewAgent,
+): Omit<NewAgent, 'runtime' | 'heartbeats'> & { runtime: string; heartbeats: string } {
+  return { ...agent, runtime: JSON.stringify(agent.runtime), heartbeats: JSON.stringify(agent.heartbeats) };
+}
+
+/** The caller holds the company's lock, or has just created the company. */
+export async function hireAgent(change: Change, agent: NewAgent, paused = false): Promise<Agent> {
+  const id = newId();
+  await checkAgent(change, { ...agent, id });
+  const state = paused ? ({ status: 'paused', pausedFor: 'person' } as const) : {};
+  const hired = await change.db
+    .insertInto('agents')
+    .values({ ...storedForm(agent), ...state, id, companyId: change.companyId })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  if (hired.heartbeats.length > 0) change.afterCommit(() => scheduleHeartbeats(change.core));
+  return { ...hired, spent: 0 };
+}
+
+/** The caller holds the company's lock. */
+export async function updateAgent(change: Change, id: string, changes: Partial<NewAgent>): Promise<void> {
+  const { spent: _spent, ...agent } = { ...(await readAgent(change, id)), ...changes };
+  await checkAgent(change, agent);
+  await change.db.updateTable('agents').set(storedForm(agent)).where('id', '=', id).execute();
+  if (changes.heartbeats) change.afterCommit(() => scheduleHeartbeats(change.core));
+}
+
+/** Ends its run, if it has one, and drops its waiting wakes. */
+export async function pauseAgent(change: Change, id: string, pausedFor: Agent['pausedFor']): Promise<void> {
+  await change.db.updateTable('agents').set({ status: 'paused', pausedFor }).where('id', '=', id).execute();
+  await change.db.deleteFrom('wakes').where('agentId', '=', id).execute();
+  await stopRunOf(change, id);
+  change.afterCommit(() => scheduleHeartbeats(change.core));
+}
+
+/** Wakes it if it has open tickets, since it slept through their wakes. */
+export async function resumeAgent(change: Change, id: string): Promise<void> {
+  await change.db
+    .updateTable('agents')
+    .set({ status: 'active', pausedFor: null })
+    .where('id', '=', id)
+    .execute();
+  const ticket = await change.db
+    .selectFrom('tickets')
+    .select('id')
+    .where('assigneeId', '=', id)
+    .where('status', 'in', ['todo', 'in_progress'])
+    .limit(1)
+    .executeTakeFirst();
+  if (ticket) await wake(change, { id }, { reason: 'resumed', cause: `ticket:${ticket.id}` });
+  change.afterCommit(() => scheduleHeartbeats(change.core));
+}

@@ -1,0 +1,104 @@
+import assert from 'node:assert/strict';
+import { z } from 'zod';
+import { Refusal } from '#base/errors.ts';
+import { defineCommand, defineQuery } from '../actions/action.ts';
+import { refOf, type PersonActor } from '../actions/actor.ts';
+import { accessLevelOf, requireLevel } from '../actions/authorize.ts';
+import type { Change } from '../actions/change.ts';
+import { id, requiredText, text } from '../actions/fields.ts';
+import { notFound, type InCompany } from '../actions/lookup.ts';
+import { pageOf, paging, readPage } from '../actions/paging.ts';
+import { can } from '../actions/permissions.ts';
+import { lockCompany } from '../companies/company.ts';
+import { approvalSchema, approvalStatus, type Approval } from './approval.ts';
+
+function readApproval({ db, companyId }: InCompany, approval: { id: string }): Promise<Approval> {
+  return db
+    .selectFrom('approvals')
+    .selectAll()
+    .where((row) => row.and({ companyId, id: approval.id }))
+    .executeTakeFirstOrThrow(notFound('approval'));
+}
+
+function tooLate({ status, decidedBy, reason }: Approval): Refusal {
+  if (decidedBy) return new Refusal('conflict', `${decidedBy.name} has already ${status} this request.`);
+  return new Refusal(
+    'conflict',
+    status === 'voided' ? `This request was withdrawn. ${reason}` : 'This request has expired.',
+  );
+}
+
+async function decide(
+  change: Change<PersonActor>,
+  decision: { id: string; status: 'approved' | 'rejected'; reason?: string },
+): Promise<Approval> {
+  const kind = change.core.registry.approvalKinds.get((await readApproval(change, decision)).kind);
+  assert(kind, 'every approval has a registered kind');
+  requireLevel(await accessLevelOf(change, change.actor.id), {
+    name: `approvals.decide (${kind.name})`,
+    levels: kind.levels,
+  });
+
+  // Carrying out the terms may need this lock, and it must come before the request's own.
+  await lockCompany(change);
+  const decided = await change.db
+    .updateTable('approvals')
+    .set({ ...decision, decidedBy: JSON.stringify(refOf(change.actor)), decidedAt: new Date() })
+    .where((row) => row.and({ id: decision.id, status: 'pending' }))
+    .where('expiresAt', '>', new Date())
+    .returningAll()
+    .executeTakeFirst();
+  if (!decided) throw tooLate(await readApproval(change, decision));
+
+  if (decided.status === 'approved') await kind.onApproved(change, decided);
+  else await kind.onRefused?.(change, decided);
+  return decided;
+}
+
+export const approvalActions = [
+  defineQuery({
+    name: 'approvals.list',
+    summary: 'List the requests put to a person',
+    route: 'GET /approvals',
+    access: can.read,
+    input: z.strictObject({ ...paging, status: approvalStatus.optional(), kind: text(100).optional() }),
+    output: pageOf(approvalSchema),
+    handler: ({ db, companyId }, { status, kind, ...page }) =>
+      readPage(
+        db
+          .selectFrom('approvals')
+          .selectAll()
+          .where((row) => row.and({ companyId, status, kind })),
+        page,
+      ),
+  }),
+  defineQuery({
+    name: 'approvals.get',
+    summary: 'Read one request',
+    route: 'GET /approvals/:id',
+    access: can.read,
+    input: z.strictObject({ id }),
+    output: approvalSchema,
+    handler: readApproval,
+  }),
+  defineCommand({
+    name: 'approvals.approve',
+    summary: "Approve a request's stated terms, once",
+    route: 'POST /approvals/:id/approve',
+    access: can.decide,
+    subject: 'approval',
+    input: z.strictObject({ id }),
+    output: approvalSchema,
+    handler: (change, input) => decide(change, { ...input, status: 'approved' }),
+  }),
+  defineCommand({
+    name: 'approvals.reject',
+    summary: 'Reject a request, with a reason',
+    route: 'POST /approvals/:id/reject',
+    access: can.decide,
+    subject: 'approval',
+    input: z.strictObject({ id, reason: requiredText(2_000) }),
+    output: approvalSchema,
+    handler: (change, input) => decide(change, { ...input, status: 'rejected' }),
+  }),
+];

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { actorRefSchema, type PersonActor } from '../actions/actor.ts';
+import type { Change } from '../actions/change.ts';
+import { id, time } from '../actions/fields.ts';
+import type { AccessLevel } from '../actions/permissions.ts';
+
+export const approvalStatus = z.enum(['pending', 'approved', 'rejected', 'expired', 'voided']);
+export type ApprovalStatus = z.output<typeof approvalStatus>;
+
+export const approvalSchema = z
+  .object({
+    id,
+    kind: z.string().describe('`order` or `budget`.'),
+    subjectId: id.describe('The proposal, agent or company that it is about.'),
+    summary: z.string(),
+    terms: z.record(z.string(), z.unknown()).describe('Exactly what approving allows.'),
+    status: approvalStatus,
+    requestedBy: actorRefSchema,
+    decidedBy: actorRefSchema.nullable(),
+    reason: z.string().nullable().describe('Why it was rejected or voided.'),
+    createdAt: time,
+    expiresAt: time,
+    decidedAt: time.nullable(),
+  })
+  .meta({ id: 'Approval' });
+
+export type Approval = z.output<typeof approvalSchema>;
+
+export interface ApprovalKind {
+  readonly name: string;
+  /** Who may decide. */
+  readonly levels: readonly AccessLevel[];
+  /** Carries out the terms, in the transaction that records the decision. */
+  onApproved(change: Change<PersonActor>, approval: Approval): Promise<void>;
+  /** When it is rejected or expires. */
+  onRefused?(change: Change, approval: Approval): Promise<void>;
+}

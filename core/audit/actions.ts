@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { defineQuery, type Context } from '../actions/action.ts';
+import { actorRefSchema } from '../actions/actor.ts';
+import { text, time } from '../actions/fields.ts';
+import { pageOf, pagingByNumber, readPage, type Page } from '../actions/paging.ts';
+import { can } from '../actions/permissions.ts';
+import { chainReportSchema, verificationSchema, verifyAllChains, verifyChain } from './verify.ts';
+
+const entrySchema = z
+  .object({
+    seq: z.int(),
+    at: time,
+    actor: actorRefSchema,
+    action: z.string(),
+    subject: z.string().describe('What it is about, as `kind:id`.'),
+    cause: z.string().nullable().describe('What led to it, as `kind:id`.'),
+    data: z.unknown(),
+    hash: z.string(),
+  })
+  .meta({ id: 'AuditEntry' });
+
+const filterSchema = z.strictObject({
+  ...pagingByNumber,
+  subject: text(300).optional(),
+  actorKind: actorRefSchema.shape.kind.optional(),
+  runs: z
+    .enum(['show', 'hide'])
+    .default('show')
+    .describe('Whether to include the start and end of each run.'),
+});
+
+/** An entry that was tampered with must still be shown. */
+function readData(data: string): unknown {
+  try {
+    return JSON.parse(data);
+  } catch {
+    return data;
+  }
+}
+
+async function listEntries(
+  { db, companyId }: Context,
+  { subject, actorKind, runs, ...page }: z.output<typeof filterSchema>,
+): Promise<Page<z.output<typeof entrySchema>>> {
+  const query = db
+    .selectFrom('auditEntries')
+    .selectAll()
+    .where((row) => row.and({ chainId: companyId, subject, actorKind }))
+    .$if(runs === 'hide', (all) => all.where('subject', 'not like', 'run:%'));
+  const { items, nextCursor } = await readPage(query, page, 'seq');
+  return {
+    nextCursor,
+    items: items.map((entry) => ({
+      ...entry,
+      actor: { kind: entry.actorKind, id: entry.actorId, name: entry.actorName },
+      data: readData(entry.data),
+      hash: entry.hash.toString('hex'),
+    })),
+  };
+}
+
+export const auditActions = [
+  defineQuery({
+    name: 'audit.list',
+    summary: "Read the company's audit trail",
+    route: 'GET /audit',
+    access: can.read,
+    input: filterSchema,
+    output: pageOf(entrySchema),
+    handler: listEntries,
+  }),
+  defineQuery({
+    name: 'audit.verify',
+    summary: "Check that the company's audit chain is whole",
+    route: 'GET /audit/verification',
+    access: can.read,
+    input: z.strictObject({}),
+    output: chainReportSchema,
+    handler: ({ core, companyId }) => verifyChain(core, companyId),
+  }),
+  defineQuery({
+    name: 'audit.listInstance',
+    summary: "Read the instance's own audit trail: people, tokens, sign-ins and new companies",
+    route: 'GET /audit',
+    access: 'operator',
+    input: filterSchema,
+    output: pageOf(entrySchema),
+    handler: listEntries,
+  }),
+  defineQuery({
+    name: 'audit.verifyAll',
+    summary: 'Check that every audit chain is whole',
+    route: 'GET /audit/verification',
+    access: 'operator',
+    input: z.strictObject({}),
+    output: verificationSchema,
+    handler: ({ core }) => verifyAllChains(core),
+  }),
+];

@@ -1,0 +1,20 @@
+import type { Keys } from '#base/crypto/keys.ts';
+import type { Db } from '#base/database/database.ts';
+import type { Notifications } from '#base/database/notifications.ts';
+import type { Log } from '#base/log.ts';
+import type { Queues } from '#base/queue.ts';
+import type { CheckpointFiles } from './audit/checkpoint-files.ts';
+import type { LiveUpdates } from './live/live-updates.ts';
+import type { Registry } from './registry.ts';
+
+/** What one process shares among its actions, workers and chores. */
+export interface Core {
+  readonly db: Db;
+  readonly log: Log;
+  readonly keys: Keys;
+  readonly queues: Queues;
+  readonly notifications: Notifications;
+  readonly live: LiveUpdates;
+  readonly checkpointFiles: CheckpointFiles;
+  readonly registry: Registry;
+}

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { newId } from '#base/ids.ts';
+import type { Change } from '../actions/change.ts';
+import { id, name, rate, text, time } from '../actions/fields.ts';
+import { checkReference, type InCompany } from '../actions/lookup.ts';
+import { invalidField } from '../actions/validate.ts';
+import type { Core } from '../core.ts';
+
+const measureUnits = ['dollars', 'share', 'count'] as const;
+
+/** A figure that comes from the company's records, against which a goal can set a target. */
+export interface Measure {
+  readonly name: string;
+  readonly label: string;
+  readonly unit: (typeof measureUnits)[number];
+  /** In millionths. Null when this company has no such figure. */
+  read(company: InCompany): Promise<number | null>;
+}
+
+const targetSchema = z.strictObject({ measure: name, bound: z.enum(['at-least', 'at-most']), value: rate });
+export type GoalTarget = z.output<typeof targetSchema>;
+
+const goalStatus = z.enum(['active', 'achieved', 'dropped']);
+
+export const goalSchema = z
+  .object({
+    id,
+    parentId: id.nullable(),
+    title: z.string(),
+    description: z.string(),
+    status: goalStatus,
+    target: targetSchema.nullable(),
+    progress: z
+      .object({ label: z.string(), unit: z.enum(measureUnits), current: rate, met: z.boolean() })
+      .nullable()
+      .describe('Where the target stands now, read from the records.'),
+    createdAt: time,
+  })
+  .meta({ id: 'Goal' });
+
+export type Goal = z.output<typeof goalSchema>;
+
+export const goalFields = {
+  title: name,
+  description: text(10_000),
+  target: targetSchema.nullable(),
+  status: goalStatus,
+};
+
+export const newGoalSchema = z.strictObject({
+  title: name,
+  description: goalFields.description.default(''),
+  target: goalFields.target.prefault(null),
+  parentId: id.nullable().default(null),
+});
+
+export function checkTarget(core: Core, target: GoalTarget | null | undefined): void {
+  const { measures } = core.registry;
+  if (target && !measures.has(target.measure)) {
+    throw invalidField('target.measure', `must be one of ${[...measures.keys()].join(', ')}`);
+  }
+}
+
+export async function withProgress(
+  company: InCompany & { core: Core },
+  goal: Omit<Goal, 'progress'>,
+): Promise<Goal> {
+  const { target } = goal;
+  const measure = target && company.core.registry.measures.get(target.measure);
+  const current = measure ? await measure.read(company) : null;
+  if (!target || !measure || current === null) return { ...goal, progress: null };
+  const met = target.bound === 'at-least' ? current >= target.value : current <= target.value;
+  return { ...goal, progress: { label: measure.label, unit: measure.unit, current, met } };
+}
+
+export async function createGoal(
+  change: Change,
+  goal: z.output<typeof newGoalSchema>,
+): Promise<Omit<Goal, 'progress'>> {
+  checkTarget(change.core, goal.target);
+  await checkReference(change, 'parentId', 'goals', goal.parentId);
+  return change.db
+    .insertInto('goals')
+    .values({
+      ...goal,
+      id: newId(),
+      companyId: change.companyId,
+      target: goal.target && JSON.stringify(goal.target),
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}

@@ -1,0 +1,68 @@
+import { betterAuth, type BetterAuthPlugin } from 'better-auth';
+import { createAuthEndpoint, getSessionFromCtx } from 'better-auth/api';
+import { setSessionCookie } from 'better-auth/cookies';
+import { z } from 'zod';
+import { sha256Hex } from '#base/crypto/hash.ts';
+import { newId } from '#base/ids.ts';
+import type { PersonActor } from '../actions/actor.ts';
+import type { Core } from '../core.ts';
+import { redeemSignInLink } from './people.ts';
+
+/** Browser sessions. This module is heavy, so it is imported when the first browser arrives. */
+export interface Sessions {
+  /** Answers a request under `/api/auth`. */
+  handle(request: Request): Promise<Response>;
+  personWithCookie(cookie: string): Promise<PersonActor | undefined>;
+}
+
+/** The library's own magic links need it loaded to make one, and every start prints a link. */
+function signInLinks(core: Core): BetterAuthPlugin {
+  const options = { method: 'GET', query: z.object({ token: z.string().default('') }) } as const;
+  const openLink = createAuthEndpoint('/link', options, async (request) => {
+    const { internalAdapter } = request.context;
+    const personId = await redeemSignInLink(core, request.query.token);
+    const user = personId === undefined ? null : await internalAdapter.findUserById(personId);
+    if (user)
+      await setSessionCookie(request, { session: await internalAdapter.createSession(user.id), user });
+    throw request.redirect(user || (await getSessionFromCtx(request)) ? '/' : '/sign-in?error=link');
+  });
+  return { id: 'sign-in-links', endpoints: { openLink } };
+}
+
+export function openSessions(core: Core, origin: string): Sessions {
+  const auth = betterAuth({
+    baseURL: origin,
+    secret: core.keys.sessions,
+    database: { db: core.db, type: 'postgres' },
+    user: { modelName: 'people', additionalFields: { operator: { type: 'boolean', input: false } } },
+    session: { modelName: 'authSessions', expiresIn: 30 * 24 * 60 * 60 },
+    account: { modelName: 'authAccounts' },
+    verification: { modelName: 'authVerifications' },
+    plugins: [signInLinks(core)],
+    // The server has already refused a request whose origin is not the address that it was sent to.
+    trustedOrigins: (request) => [request?.headers.get('origin')],
+    // A link's token cannot be guessed, and behind no proxy the limiter would count all callers as one.
+    rateLimit: { enabled: false },
+    telemetry: { enabled: false },
+    logger: { level: 'error', log: (_level, message) => core.log.warn(message) },
+    advanced: {
+      // Cookies ignore ports, so two instances on one machine would otherwise sign each other out.
+      cookiePrefix: `vigil-${sha256Hex(core.keys.sessions).slice(0, 8)}`,
+      useSecureCookies: origin.startsWith('https:'),
+      database: { generateId: newId },
+    },
+  });
+
+  return {
+    handle: auth.handler,
+    async personWithCookie(cookie) {
+      const session = await auth.api.getSession({
+        headers: new Headers({ cookie }),
+        query: { disableRefresh: true },
+      });
+      if (!session) return undefined;
+      const { id, name, operator } = session.user;
+      return { kind: 'person', id, name, operator };
+    },
+  };
+}

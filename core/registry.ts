@@ -1,0 +1,35 @@
+import assert from 'node:assert/strict';
+import type { AnyAction } from './actions/action.ts';
+import type { Role } from './agents/roles.ts';
+import type { ApprovalKind } from './approvals/approval.ts';
+import type { Measure } from './goals/goal.ts';
+import type { TemplateSection } from './templates/template.ts';
+
+/** Everything through which a distribution, such as the trading desk, plugs into the core. */
+export interface Extension {
+  readonly actions?: readonly AnyAction[];
+  readonly roles?: readonly Role[];
+  readonly approvalKinds?: readonly ApprovalKind[];
+  readonly measures?: readonly Measure[];
+  readonly templateSections?: readonly TemplateSection[];
+}
+
+export type Registry = {
+  readonly [Part in keyof Extension]-?: ReadonlyMap<string, NonNullable<Extension[Part]>[number]>;
+};
+
+function byName<Item extends { name: string }>(items: Item[]): Map<string, Item> {
+  const named = new Map(items.map((item) => [item.name, item]));
+  assert.equal(named.size, items.length, 'a name is registered twice');
+  return named;
+}
+
+export function createRegistry(extensions: readonly Extension[]): Registry {
+  return {
+    actions: byName(extensions.flatMap((each) => each.actions ?? [])),
+    roles: byName(extensions.flatMap((each) => each.roles ?? [])),
+    approvalKinds: byName(extensions.flatMap((each) => each.approvalKinds ?? [])),
+    measures: byName(extensions.flatMap((each) => each.measures ?? [])),
+    templateSections: byName(extensions.flatMap((each) => each.templateSections ?? [])),
+  };
+}

@@ -1,0 +1,118 @@
+import type { Generated } from 'kysely';
+import type { Json, NullableJson } from '#base/database/database.ts';
+import type { Cash } from '#base/money/index.ts';
+import type { ActorRef } from '../actions/actor.ts';
+import type { AccessLevel } from '../actions/permissions.ts';
+import type { Agent, Heartbeat, Runtime } from '../agents/agent.ts';
+import type { ApprovalStatus } from '../approvals/approval.ts';
+import type { Goal, GoalTarget } from '../goals/goal.ts';
+import type { LogLine, RunStatus, WakeReason } from '../runs/run.ts';
+import type { TicketStatus } from '../tickets/ticket.ts';
+
+export interface CompanyRow {
+  id: string;
+  companyId: string;
+  createdAt: Generated<Date>;
+}
+
+declare module '#base/database/database.ts' {
+  interface Tables {
+    people: { id: string; name: string; email: string; operator: boolean; createdAt: Generated<Date> };
+    signInLinks: { tokenHash: string; personId: string; expiresAt: Date };
+    apiTokens: { id: string; personId: string; name: string; tokenHash: string; createdAt: Generated<Date> };
+    companies: {
+      id: string;
+      name: string;
+      mission: string;
+      strategy: string;
+      monthlyBudget: Cash | null;
+      createdAt: Generated<Date>;
+    };
+    members: { companyId: string; personId: string; level: AccessLevel };
+    goals: CompanyRow & {
+      parentId: string | null;
+      title: string;
+      description: string;
+      target: NullableJson<GoalTarget>;
+      status: Generated<Goal['status']>;
+    };
+    agents: CompanyRow & {
+      name: string;
+      role: string;
+      title: string;
+      jobDescription: string;
+      reportsTo: string | null;
+      goalId: string | null;
+      runtime: Json<Runtime>;
+      heartbeats: Json<Heartbeat[]>;
+      timeoutSeconds: number;
+      monthlyBudget: Cash | null;
+      status: Generated<Agent['status']>;
+      pausedFor: Agent['pausedFor'];
+    };
+    runs: {
+      id: string;
+      companyId: string;
+      agentId: string;
+      status: Generated<RunStatus>;
+      wakes: Json<WakeReason[]>;
+      depth: number;
+      tokenHash: string | null;
+      workerId: string;
+      summary: string | null;
+      startedAt: Generated<Date>;
+      leaseUntil: Date;
+      deadlineAt: Date;
+      finishedAt: Date | null;
+    };
+    runLogLines: LogLine & { runId: string };
+    wakes: CompanyRow & WakeReason & { agentId: string; depth: number };
+    tickets: CompanyRow & {
+      parentId: string | null;
+      goalId: string | null;
+      title: string;
+      body: string;
+      status: Generated<TicketStatus>;
+      assigneeId: string | null;
+      checkoutRunId: string | null;
+      createdBy: Json<ActorRef>;
+      updatedAt: Generated<Date>;
+    };
+    comments: CompanyRow & { ticketId: string; body: string; author: Json<ActorRef> };
+    costs: CompanyRow & { agentId: string; runId: string | null; amount: Cash; description: string };
+    approvals: CompanyRow & {
+      kind: string;
+      subjectId: string;
+      summary: string;
+      terms: Json<Record<string, unknown>>;
+      status: Generated<ApprovalStatus>;
+      requestedBy: Json<ActorRef>;
+      decidedBy: NullableJson<ActorRef>;
+      reason: string | null;
+      expiresAt: Date;
+      decidedAt: Date | null;
+    };
+    idempotentReplies: {
+      chainId: string;
+      action: string;
+      clientId: string;
+      inputHash: string;
+      reply: NullableJson<unknown>;
+    };
+    auditHeads: { chainId: string; seq: number; hash: Buffer };
+    auditEntries: {
+      chainId: string;
+      seq: number;
+      at: Date;
+      actorKind: ActorRef['kind'];
+      actorId: string | null;
+      actorName: string;
+      action: string;
+      subject: string;
+      cause: string | null;
+      data: string;
+      hash: Buffer;
+    };
+    auditCheckpoints: { chainId: string; seq: number; hash: string; signature: string };
+  }
+}

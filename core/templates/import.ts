@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { Refusal } from '#base/errors.ts';
+import { defineCommand } from '../actions/action.ts';
+import type { Change } from '../actions/change.ts';
+import { clientId, id, name } from '../actions/fields.ts';
+import { invalidField } from '../actions/validate.ts';
+import { agentSchema } from '../agents/agent.ts';
+import { hireAgent } from '../agents/staff.ts';
+import { createCompany } from '../companies/company.ts';
+import { createGoal, goalSchema } from '../goals/goal.ts';
+import { readTemplate, type Template } from './template.ts';
+
+/** Creates a list's items, each after the one that it names as above it, and gives their ids by key. */
+async function createTree<Above extends string, Item extends { key: string } & { [Field in Above]?: string }>(
+  listName: string,
+  items: readonly Item[],
+  above: Above,
+  create: (item: Item, aboveId: string | null) => Promise<string>,
+): Promise<Map<string, string>> {
+  const ids = new Map<string, string>();
+  const visit = async (item: Item, below: readonly Item[]): Promise<string> => {
+    const place = `${listName}[${items.indexOf(item)}]`;
+    if (items.find((each) => each.key === item.key) !== item)
+      throw invalidField(`${place}.key`, 'is used twice');
+    if (ids.has(item.key)) return ids.get(item.key)!;
+    if (below.includes(item)) throw invalidField(`${place}.${above}`, 'leads back to itself');
+    const parent = items.find((each) => each.key === item[above]);
+    if (item[above] !== undefined && !parent)
+      throw invalidField(`${place}.${above}`, `no key in ${listName} matches it`);
+
+    const aboveId = parent ? await visit(parent, [...below, item]) : null;
+    const created = await create(item, aboveId).catch((error: unknown) => {
+      throw error instanceof Refusal ? new Refusal(error.code, `${place}.${error.message}`) : error;
+    });
+    ids.set(item.key, created);
+    return created;
+  };
+  for (const item of items) await visit(item, []);
+  return ids;
+}
+
+async function staffCompany(change: Change, template: Template, paused: boolean): Promise<string[]> {
+  const goalIds = await createTree(
+    'goals',
+    template.goals,
+    'parent',
+    async ({ title, description, target }, parentId) => {
+      const goal = await createGoal(change, { title, description, target, parentId });
+      change.record('goals.create', {
+        subject: `goal:${goal.id}`,
+        data: z.encode(goalSchema, { ...goal, progress: null }),
+      });
+      return goal.id;
+    },
+  );
+
+  const warnings: string[] = [];
+  await createTree(
+    'agents',
+    template.agents,
+    'reportsTo',
+    async ({ key: _key, goal, ...fields }, reportsTo) => {
+      const goalId = goal === undefined ? null : goalIds.get(goal);
+      if (goalId === undefined) throw invalidField('goal', 'no key in goals matches it');
+      // A template may come from anyone, so its commands do not run until a person has seen them.
+      const { runtime } = fields;
+      if (runtime.kind === 'process') {
+        const command = JSON.stringify([runtime.command, ...runtime.args]);
+        warnings.push(`${fields.name} runs the command ${command}, and stays paused until you resume it.`);
+      }
+      const agent = await hireAgent(
+        change,
+        { ...fields, reportsTo, goalId },
+        paused || runtime.kind === 'process',
+      );
+      change.record('agents.create', { subject: `agent:${agent.id}`, data: z.encode(agentSchema, agent) });
+      return agent.id;
+    },
+  );
+  return warnings;
+}
+
+export const importTemplate = defineCommand({
+  name: 'companies.import',
+  summary: 'Create a company from a template: all of it, or nothing',
+  route: 'POST /imports',
+  creates: true,
+  access: 'operator',
+  subject: ({ companyId }) => `company:${companyId}`,
+  input: z.strictObject({
+    template: z.record(z.string(), z.unknown()),
+    name: name.optional().describe("In place of the template's own."),
+    paused: z.boolean().default(false).describe('Pauses every agent.'),
+    clientId: clientId.optional(),
+  }),
+  output: z.object({ companyId: id, warnings: z.array(z.string()) }),
+  async handler(onInstance, input) {
+    const sections = [...onInstance.core.registry.templateSections.values()];
+    const template = readTemplate(
+      input.template,
+      sections.map((section) => section.name),
+    );
+    const { mission, strategy, monthlyBudget } = template;
+    const company = await createCompany(onInstance, {
+      name: input.name ?? template.name,
+      mission,
+      strategy,
+      monthlyBudget,
+    });
+
+    const change = onInstance.within(company.id);
+    const warnings = await staffCompany(change, template, input.paused);
+    for (const section of sections.filter((each) => input.template[each.name] !== undefined)) {
+      warnings.push(...(await section.apply(change, input.template[section.name])));
+    }
+    return { companyId: company.id, warnings };
+  },
+});

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { actorRefSchema } from '../actions/actor.ts';
+import { id, time } from '../actions/fields.ts';
+import { notFound, type InCompany } from '../actions/lookup.ts';
+
+export const ticketStatus = z.enum(['todo', 'in_progress', 'blocked', 'done', 'cancelled']);
+export type TicketStatus = z.output<typeof ticketStatus>;
+
+export const ticketSchema = z
+  .object({
+    id,
+    title: z.string(),
+    body: z.string(),
+    status: ticketStatus,
+    assigneeId: id.nullable(),
+    parentId: id.nullable(),
+    goalId: id.nullable(),
+    checkoutRunId: id.nullable().describe('The run that is working on it now.'),
+    createdBy: actorRefSchema,
+    createdAt: time,
+    updatedAt: time,
+  })
+  .meta({ id: 'Ticket' });
+
+export type Ticket = z.output<typeof ticketSchema>;
+
+export const isClosed = (status: TicketStatus): boolean => status === 'done' || status === 'cancelled';
+
+export function readTicket(
+  { db, companyId }: InCompany,
+  ticketId: string,
+  { lock = false } = {},
+): Promise<Ticket> {
+  return db
+    .selectFrom('tickets')
+    .selectAll()
+    .where((row) => row.and({ companyId, id: ticketId }))
+    .$if(lock, (query) => query.forNoKeyUpdate())
+    .executeTakeFirstOrThrow(notFound('ticket'));
+}

@@ -1,0 +1,70 @@
+import { sql } from 'kysely';
+import { newId } from '#base/ids.ts';
+import type { Change } from '../actions/change.ts';
+import { queueOf } from '../agents/roles.ts';
+import type { Core } from '../core.ts';
+import type { WakeReason } from '../runs/run.ts';
+
+/** How many runs in a row may each be caused by the one before, so that two agents cannot loop for ever. */
+export const WAKE_DEPTH_MAX = 8;
+
+/** A wake that has waited this long may have lost its job. */
+const RING_AGAIN_AFTER = sql<Date>`now() - interval '3 seconds'`;
+
+export interface AgentJob {
+  readonly companyId: string;
+  readonly agentId: string;
+  /** Set on a job from a heartbeat's scheduler, which has no wake row yet. */
+  readonly heartbeat?: string;
+}
+
+/** Adds the job that makes a worker look at an agent's wakes. Jobs for one agent merge. */
+async function ring(core: Core, agent: { id: string; companyId: string; role: string }): Promise<void> {
+  const job: AgentJob = { companyId: agent.companyId, agentId: agent.id };
+  const deduplication = { id: agent.id, keepLastIfActive: true };
+  await core.queues.get(queueOf(core.registry, agent.role)).add('wake', job, { deduplication });
+}
+
+/** Wakes one agent, or all with a role, once the change commits. Gives how many: only active ones wake. */
+export async function wake(
+  change: Change,
+  who: { id: string } | { role: string },
+  why: WakeReason,
+  depth = change.actor.kind === 'agent' ? change.actor.depth + 1 : 0,
+): Promise<number> {
+  const { db, companyId, actor } = change;
+  const active = await db
+    .selectFrom('agents')
+    .select(['id', 'companyId', 'role'])
+    .where((row) => row.and({ ...who, companyId, status: 'active' }))
+    .execute();
+  const agents = active.filter((agent) => agent.id !== actor.id);
+  if (agents.length === 0) return 0;
+
+  if (depth > WAKE_DEPTH_MAX) {
+    for (const { id } of agents)
+      change.record('wakes.drop', { subject: `agent:${id}`, data: { ...why, depth } });
+    return 0;
+  }
+  await db
+    .insertInto('wakes')
+    .values(agents.map((agent) => ({ id: newId(), companyId, agentId: agent.id, depth, ...why })))
+    .execute();
+  for (const agent of agents) change.afterCommit(() => ring(change.core, agent));
+  return agents.length;
+}
+
+/** Restores the jobs of wakes that are still waiting, after a crash or a wiped queue. */
+export async function ringWaitingWakes(core: Core): Promise<void> {
+  const waiting = await core.db
+    .selectFrom('agents')
+    .select(['id', 'companyId', 'role'])
+    .where('id', 'in', (query) =>
+      query.selectFrom('wakes').select('agentId').where('wakes.createdAt', '<', RING_AGAIN_AFTER),
+    )
+    .where('id', 'not in', (query) =>
+      query.selectFrom('runs').select('agentId').where('runs.status', '=', 'running'),
+    )
+    .execute();
+  for (const agent of waiting) await ring(core, agent);
+}
