@@ -1,0 +1,20 @@
+import type { BookEvent, SettledEvent, StatusEvent, TradeEvent } from '#markets/events.ts';
+import type { Market } from '#markets/market.ts';
+
+/** A frame tells only some of a market's terms. Whoever holds the rest turns this into a `listed` event. */
+export interface TermsEvent {
+  readonly kind: 'terms';
+  readonly atMs: number;
+  readonly marketId: string;
+  readonly terms: Partial<Omit<Market, 'id' | 'venue'>>;
+}
+
+export type FrameEvent = BookEvent | TradeEvent | StatusEvent | SettledEvent | TermsEvent;
+
+/** Reads one connection's parsed frames, in order. A frame that it cannot read throws `Unreadable`. */
+export interface FrameMapper {
+  /** The venue's time for the frame, where it gives one. */
+  timeOf(frame: unknown): number | undefined;
+  /** The frame's events, all stamped `atMs`. A frame of an unknown type has none. */
+  map(frame: unknown, atMs: number): FrameEvent[];
+}

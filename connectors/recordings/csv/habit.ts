@@ -1,0 +1,31 @@
+/**
+ * A way of writing that holds for a whole file, such as its decimal mark. Values that can be read only one
+ * way show it, and it then decides those that could be read two ways.
+ */
+export class Habit<Way> {
+  readonly #shown = new Set<Way>();
+  #firstDoubt: { line: number; problem: string } | undefined;
+  #guessed = false;
+
+  show(way: Way): void {
+    this.#shown.add(way);
+  }
+
+  /** The file's way, or `guess` until it has shown one. `problem` is the message in case it never does. */
+  decide(guess: Way, line: number, problem: () => string): Way {
+    this.#firstDoubt ??= { line, problem: problem() };
+    const [way] = this.#shown;
+    if (way === undefined) this.#guessed = true;
+    return way ?? guess;
+  }
+
+  /** Some value was read before the file had shown its way. */
+  get guessed(): boolean {
+    return this.#guessed;
+  }
+
+  /** At the file's end: the first value that nothing decides, because the file showed no way or both. */
+  get doubt(): { line: number; problem: string } | undefined {
+    return this.#shown.size === 1 ? undefined : this.#firstDoubt;
+  }
+}

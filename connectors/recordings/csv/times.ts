@@ -1,0 +1,88 @@
+import { epochMsOf, isPlausibleTime, quoted, Unreadable } from '../../frames/fields.ts';
+import { Habit } from './habit.ts';
+
+type Day = readonly [year: number, month: number, day: number];
+
+const DAY_MS = 86_400_000;
+const MINUTE_MS = 60_000;
+const TIME_LENGTH_MAX = 80;
+const SPREADSHEET_DAY_ZERO_MS = Date.UTC(1899, 11, 30);
+const MONTHS = 'january february march april may june july august september october november december';
+
+const CLOCK =
+  /(?:t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?$/;
+const COMPACT = /^(20\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)z?)?$/;
+
+/** Reads one file's times in the common spellings. A time with no zone is in UTC. */
+export class TimeCells {
+  readonly dateOrder = new Habit<'day first' | 'month first'>();
+
+  time(column: string, cell: string, line: number): number {
+    const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+    const doubt = (): string =>
+      `${column} is ${quoted(cell)}, which may have the day or the month first. Write dates as 2026-03-14`;
+    const atMs = text.length > TIME_LENGTH_MAX ? NaN : this.#read(text, line, doubt);
+    if (isPlausibleTime(atMs)) return atMs;
+    const fix = 'Write it like 2026-03-14T15:30:00Z, in a year from 2000 to 2099';
+    throw new Unreadable(`${column} is ${quoted(cell)}, which is not a time that can be read. ${fix}`);
+  }
+
+  #read(written: string, line: number, doubt: () => string): number {
+    const text = written.replace(COMPACT, (_, year, month, day, hour = '00', minute = '00', second = '00') =>
+      [`${year}-${month}-${day}t${hour}`, minute, second].join(':'),
+    );
+    if (/^\d+([.,]\d+)?$/.test(text)) return numericTime(Number(text.replace(',', '.')));
+    const clock = CLOCK.exec(text);
+    const day = this.#day(text.slice(0, clock?.index), line, doubt);
+    return day ? startOfDay(day) + (clock ? sinceMidnightMs(clock) : 0) : NaN;
+  }
+
+  #day(text: string, line: number, doubt: () => string): Day | undefined {
+    const yearFirst = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/.exec(text);
+    if (yearFirst) return [Number(yearFirst[1]), Number(yearFirst[3]), Number(yearFirst[4])];
+
+    // With dashes, a two-digit year could stand at either end.
+    const yearLast = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|(?<!-)\d\d)$/.exec(text);
+    if (!yearLast) return namedDay(text);
+    const [a, b, year] = [Number(yearLast[1]), Number(yearLast[3]), fullYear(yearLast[4]!)];
+    if (yearLast[2] === '.' || a === b) return [year, b, a];
+    if (a <= 12 && b <= 12) {
+      return this.dateOrder.decide('day first', line, doubt) === 'day first' ? [year, b, a] : [year, a, b];
+    }
+    this.dateOrder.show(a > 12 ? 'day first' : 'month first');
+    return a > 12 ? [year, b, a] : [year, a, b];
+  }
+}
+
+/** A Unix time, or a spreadsheet's count of days. */
+function numericTime(value: number): number {
+  return epochMsOf(value) ?? SPREADSHEET_DAY_ZERO_MS + Math.round(value * DAY_MS);
+}
+
+/** `14 Mar 2026`, `14-Mar-26` or `Saturday, March 14th, 2026`. */
+function namedDay(text: string): Day | undefined {
+  const words = text.replace(/^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? |(?<=\d)(st|nd|rd|th)/g, '');
+  const match = /^(?:(\d\d?)[-. ]+([a-z]{3,})|([a-z]{3,})[-. ]+(\d\d?))[-., ]+(\d{4}|\d\d)$/.exec(words);
+  if (!match) return undefined;
+  const month = MONTHS.split(' ').findIndex((name) => name.startsWith(match[2] ?? match[3]!)) + 1;
+  return [fullYear(match[5]!), month, Number(match[1] ?? match[4])];
+}
+
+const fullYear = (digits: string): number => Number(digits) + (digits.length === 2 ? 2000 : 0);
+
+function startOfDay([year, month, day]: Day): number {
+  const startMs = Date.UTC(year, month - 1, day);
+  // Date.UTC would turn 30 February into 2 March.
+  return new Date(startMs).getUTCMonth() === month - 1 ? startMs : NaN;
+}
+
+function sinceMidnightMs(clock: RegExpExecArray): number {
+  const [, hours, minutes, seconds = '0', fraction = '', half, sign, zoneHours = '0', zoneMinutes = '0'] =
+    clock;
+  if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) return NaN;
+  if (Number(zoneHours) > 14 || Number(zoneMinutes) > 59) return NaN;
+  const hour = half ? (Number(hours) % 12) + (half === 'pm' ? 12 : 0) : Number(hours);
+  const zoneOffset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
+  const milliseconds = Number(fraction.padEnd(3, '0').slice(0, 3));
+  return (hour * 60 + Number(minutes) - zoneOffset) * MINUTE_MS + Number(seconds) * 1000 + milliseconds;
+}

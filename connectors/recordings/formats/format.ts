@@ -1,0 +1,36 @@
+import type { FrameEvent } from '../../frames/mapper.ts';
+import type { TokenPairs } from '../../polymarket/tokens.ts';
+import type { Catalog } from '../catalog.ts';
+import type { Warn } from '../problems.ts';
+
+/** What the recordings that are read together have in common. */
+export interface Context {
+  readonly catalog: Catalog;
+  readonly tokens: TokenPairs;
+  /** Markets whose YES token nothing named. A result from outside the tape could be the wrong way round. */
+  readonly yesAssumed: Set<string>;
+  readonly warn: Warn;
+}
+
+/** Takes one message's events. An acknowledgement is a message too, with none. */
+export type Emit = (events: readonly FrameEvent[], atMs: number, line: number) => void;
+
+/** The time of messages in a file that has no times at all. */
+export const UNTIMED = 0;
+
+/** Emits each message in order, with times that never step back, and yields after every few hundred. */
+export type ReadMessages = (context: Context, emit: Emit) => AsyncGenerator<void, void>;
+
+export interface Recording {
+  readonly file: string;
+  readonly read: ReadMessages;
+  /** It is read whole and sorted, not streamed. */
+  readonly inMemory?: boolean;
+  /** It adds trades to the books of another file. */
+  readonly tradesOnly?: boolean;
+  /** A file that shows the same orders from the other side, and makes this one needless. */
+  readonly mirrorOf?: string;
+}
+
+/** Gives a reader for the file when its first lines are in this format. */
+export type Format = (file: string, opening: readonly string[]) => Recording | undefined;

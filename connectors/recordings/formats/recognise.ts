@@ -1,0 +1,56 @@
+import { findHeader } from '../csv/table.ts';
+import { refuseFile } from '../problems.ts';
+import type { Format, Recording } from './format.ts';
+import { kalshiSocket } from './kalshi-socket.ts';
+import { polymarketSocket } from './polymarket-socket.ts';
+import { quoteFileLayout } from './quote-file.ts';
+import { quoteFormat } from './quotes.ts';
+import { upDownLog } from './up-down-log.ts';
+import { upDownTable } from './up-down-table.ts';
+import { upDownTokens } from './up-down-tokens.ts';
+
+/** A table of level changes alone. Levels that never changed are unknown, so no true book comes of it. */
+const levelChanges: Format = (file, opening) => {
+  const required = ['price', 'size', 'side', 'event_type', 'token'];
+  if (!findHeader(opening, (columns) => required.every((column) => columns.includes(column))))
+    return undefined;
+  throw refuseFile(file, 'it has no opening snapshot, only changes to levels, so its book cannot be rebuilt');
+};
+
+const formats: readonly Format[] = [
+  kalshiSocket,
+  polymarketSocket,
+  quoteFormat(quoteFileLayout),
+  upDownTable,
+  upDownLog,
+  upDownTokens,
+  levelChanges,
+];
+
+export function recognise(file: string, opening: readonly string[]): Recording | undefined {
+  for (const format of formats) {
+    const recording = format(file, opening);
+    if (recording) return recording;
+  }
+  return undefined;
+}
+
+/** Why no format fits, as nearly as the opening shows. */
+export function whyUnrecognised(opening: readonly string[]): string {
+  const first = opening.find((line) => line.trim() !== '')?.trim();
+  if (first === undefined) return 'it is empty';
+  if (first.startsWith('PK\x03\x04'))
+    return 'it is a workbook or a zip archive. Save it as CSV, or unpack it';
+  if (first === '{' || first === '[' || first === '[{') {
+    return 'it is JSON spread over many lines, and a recording has one message on each line';
+  }
+  const { required } = quoteFileLayout;
+  const absent = (columns: readonly string[]): string[] => required.filter((name) => !columns.includes(name));
+  const near = findHeader(opening, (columns) => absent(columns).length <= 2);
+  if (near) {
+    const lacks = `the header on line ${near.line} has no ${absent(near.columns).join(' or ')} column`;
+    return `${lacks}. A quote file needs ${required.join(', ')}`;
+  }
+  const known = `Kalshi or Polymarket socket messages, one to a line, or a CSV with ${required.join(', ')}`;
+  return `its format is unknown. A recording is ${known}`;
+}

@@ -1,0 +1,2 @@
+export { booksAfter } from './books.ts';
+export { inspectRecordings, openRecordings } from './feed.ts';
