@@ -30,7 +30,7 @@ export async function standInFor(child) {
  * @returns {Promise<void>}
  */
 export async function runNpm(root, args, env) {
-  const npm = spawn('npm', [...args, '--loglevel=error', '--no-update-notifier'], {
+  const npm = spawn('npm', ['--loglevel=error', '--no-update-notifier', ...args], {
     cwd: root,
     env: { ...process.env, ...env },
     stdio: ['ignore', 2, 2],

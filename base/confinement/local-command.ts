@@ -1,0 +1,57 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import { Refusal } from '../errors.ts';
+import { findExecutable, isExecutable } from './find-executable.ts';
+
+const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
+
+export interface LocalCommand {
+  /** A name on the command's own PATH, an absolute path, or a path relative to the workspace. */
+  readonly command: string;
+  readonly args: readonly string[];
+  /** All that it gets, beside HOME, PWD and a PATH that begins with our Node's folder. */
+  readonly env: Readonly<Record<string, string>>;
+  /** Its working directory and home, and the only place where its writes last. Created if missing. */
+  readonly workspace: string;
+  readonly hiddenPaths: readonly string[];
+  /** Where its connections to `127.0.0.1:apiPort` lead. Unconfined, it reaches that port itself. */
+  readonly apiSocketPath: string;
+  readonly apiPort: number;
+}
+
+/** Checks a command, and gives it back with a real workspace, an absolute program and its whole environment. */
+export function resolveCommand(given: LocalCommand): LocalCommand {
+  const badName = Object.keys(given.env).find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  if (badName !== undefined) {
+    throw new Refusal('invalid_input', `${JSON.stringify(badName)} cannot name an environment variable.`);
+  }
+  if ([given.command, ...given.args, ...Object.values(given.env)].some((text) => text.includes('\0'))) {
+    throw new Refusal(
+      'invalid_input',
+      'A command, its arguments and its environment cannot hold a NUL character.',
+    );
+  }
+  mkdirSync(given.workspace, { recursive: true, mode: 0o700 });
+  const workspace = realpathSync(given.workspace);
+  const searchPath = `${path.dirname(process.execPath)}:${given.env.PATH ?? SYSTEM_PATH}`;
+  return {
+    ...given,
+    command: findProgram(given.command, workspace, searchPath),
+    env: { ...given.env, PATH: searchPath, HOME: workspace },
+    workspace,
+  };
+}
+
+function findProgram(command: string, workspace: string, searchPath: string): string {
+  if (command.includes('/')) {
+    const file = path.resolve(workspace, command);
+    if (isExecutable(file)) return file;
+    throw new Refusal('invalid_input', `The command ${file} does not exist or is not an executable file.`);
+  }
+  const found = findExecutable(command, searchPath);
+  if (found) return found;
+  throw new Refusal(
+    'invalid_input',
+    `The command ${JSON.stringify(command)} was not found in ${searchPath}. Give a program's name or full path, and its arguments separately.`,
+  );
+}

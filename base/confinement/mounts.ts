@@ -1,0 +1,76 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { packageRoot } from '../package-root.ts';
+import { isWithin, tracePath, type TracedPath } from './trace-path.ts';
+
+// Of /etc, only what programs need in order to start: the rest holds the machine's own secrets.
+const SYSTEM_PATHS = [
+  ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'],
+  ...['alternatives', 'ld.so.cache', 'passwd', 'group', 'hosts', 'localtime'].map((name) => `/etc/${name}`),
+];
+const KERNEL_FOLDERS = ['/proc', '/sys', '/dev'];
+// Where people keep credentials in a checkout.
+const PRIVATE_IN_PACKAGE = /^\.(env.*|git|npmrc)$/;
+
+interface View {
+  /** Absolute paths that the command line names. Those that are ordinary files become readable. */
+  readonly namedPaths: readonly string[];
+  readonly workspace: string;
+  readonly hiddenPaths: readonly string[];
+}
+
+/** The bubblewrap flags that build the file system a confined command sees. */
+export function mountFlags({ namedPaths, workspace, hiddenPaths }: View): string[] {
+  const privateFiles = readdirSync(packageRoot)
+    .filter((name) => PRIVATE_IN_PACKAGE.test(name))
+    .map((name) => path.join(packageRoot, name));
+  const hidden = outermost(traceAll([...hiddenPaths.map((file) => path.resolve(file)), ...privateFiles]));
+
+  // A link that an agent left in its workspace must not choose what its next run can read.
+  const offLimits = [...KERNEL_FOLDERS, workspace, ...hidden.map(({ realPath }) => realPath)];
+  const wanted = [
+    ...traceAll([...SYSTEM_PATHS, path.dirname(process.execPath), packageWithDependencies()]),
+    ...traceAll(namedPaths).filter(({ kind }) => kind === 'file'),
+  ].filter(
+    ({ realPath, links }) => ![realPath, ...links.map(({ at }) => at)].some((at) => isWithin(at, offLimits)),
+  );
+
+  const readable = outermost(wanted).map(({ realPath }) => realPath);
+  const links = new Map(wanted.flatMap((traced) => traced.links).map(({ at, target }) => [at, target]));
+  const masks = hidden.filter(({ realPath }) => isWithin(realPath, [...readable, workspace]));
+  // Outer folders first, so that the workspace shows through the mask of the folder that holds it.
+  const layers = [
+    { at: workspace, flags: ['--bind', workspace, workspace] },
+    ...masks.map(({ realPath: at, kind }) => ({
+      at,
+      flags: kind === 'folder' ? ['--tmpfs', at] : ['--ro-bind', '/dev/null', at],
+    })),
+  ].toSorted((left, right) => left.at.length - right.at.length);
+
+  return [
+    ...['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
+    ...readable.flatMap((file) => ['--ro-bind', file, file]),
+    ...[...links].flatMap(([at, target]) => (isWithin(at, readable) ? [] : ['--symlink', target, at])),
+    ...layers.flatMap(({ flags }) => flags),
+    ...masks.flatMap(({ realPath, kind }) => (kind === 'folder' ? ['--remount-ro', realPath] : [])),
+    ...['--remount-ro', '/', '--chdir', workspace],
+  ];
+}
+
+/** Installed into a project, Vigil has its dependencies beside it rather than inside it. */
+function packageWithDependencies(): string {
+  return /^.*?\/node_modules(?=\/)/.exec(packageRoot)?.[0] ?? packageRoot;
+}
+
+function traceAll(paths: readonly string[]): TracedPath[] {
+  return paths.flatMap((file) => tracePath(file) ?? []);
+}
+
+/** Leaves out repeats, and whatever lies inside another. */
+function outermost(paths: readonly TracedPath[]): TracedPath[] {
+  const kept: TracedPath[] = [];
+  for (const traced of paths.toSorted((left, right) => left.realPath.length - right.realPath.length)) {
+    if (!kept.some(({ realPath }) => isWithin(traced.realPath, [realPath]))) kept.push(traced);
+  }
+  return kept;
+}
