@@ -26,7 +26,7 @@ const roomRules = Object.entries(mayImport).map(([room, others]) => ({
   name: `${room}-imports-${others.join('-') || 'no-other-room'}`.replaceAll('/', '-'),
   from: { path: `^${room}/`, pathNot: TEST_CODE },
   to: {
-    pathNot: [`^(${[room, ...others].join('|')})/`, PACKAGES],
+    pathNot: [`^(${[room, ...others].join('|')})/`, PACKAGES, '^package\\.json$'],
     dependencyTypesNot: ['core'],
     couldNotResolve: false,
   },
