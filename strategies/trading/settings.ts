@@ -1,0 +1,31 @@
+import { CENT, type Price, type Rate } from '#base/money/index.ts';
+
+export interface SizingSettings {
+  /** The share of the full Kelly stake that is wanted. */
+  readonly kellyFraction: Rate;
+  /** The least expected profit on a contract, after its fee, at the order's limit price. */
+  readonly minEdge: Price;
+  /** How far past the best offer the limit price may go. */
+  readonly slippageMax: Price;
+  /** The most that one order takes of the contracts on offer within its limit price. */
+  readonly depthShareMax: Rate;
+  /** The most that is staked on one market, as a share of the bankroll. */
+  readonly stakeShareMax: Rate;
+  /** The least that an order risks, as a share of the bankroll. */
+  readonly orderShareMin: Rate;
+  /** The least that an order adds, as a share of what is already staked. */
+  readonly topUpShareMin: Rate;
+}
+
+const PERCENT: Rate = 10_000;
+
+export const defaultSizingSettings: SizingSettings = {
+  kellyFraction: 20 * PERCENT,
+  minEdge: CENT,
+  slippageMax: 2 * CENT,
+  depthShareMax: 25 * PERCENT,
+  // Below the fund's daily loss limit of 3%, so that one lost market cannot stop the desk by itself.
+  stakeShareMax: 2.5 * PERCENT,
+  orderShareMin: 0.1 * PERCENT,
+  topUpShareMin: 50 * PERCENT,
+};

@@ -1,0 +1,168 @@
+import { describeCash, mulDiv, ONE, roundToStep, shareOf } from '#base/money/index.ts';
+import type { Cash, Price, Size } from '#base/money/index.ts';
+import { midOf, type Depth, type Level } from '#markets/book.ts';
+import { feeFor, grossOf } from '#markets/fees.ts';
+import type { Market } from '#markets/market.ts';
+import { mirrorPrice, otherOutcome, outcomes, type OrderTerms, type Outcome } from '#markets/order.ts';
+import { snapToGrid } from '#markets/price-grid.ts';
+import { describePrice } from '../wording.ts';
+import { costOf, levelsFacing, worthOf } from './edge.ts';
+import type { SizingSettings } from './settings.ts';
+
+export interface SizingFacts {
+  /** That the market pays YES. */
+  readonly probability: number;
+  /** The YES mid that the forecast saw, if there was one. */
+  readonly forecastMid: Price | undefined;
+  readonly market: Market;
+  readonly depth: Depth;
+  readonly bankroll: Cash;
+  /** By outcome: the cost of what is held in this market, plus what working and waiting buys reserve. */
+  readonly staked: Readonly<Record<Outcome, Cash>>;
+  /** The most that this order may lose, fee included. */
+  readonly lossMax: Cash;
+  readonly settings: SizingSettings;
+}
+
+export type NoOrderCode =
+  'no_quote' | 'no_edge' | 'holds_other_side' | 'at_target' | 'thin_book' | 'too_small';
+
+export type Sizing =
+  | {
+      readonly kind: 'order';
+      readonly terms: OrderTerms;
+      /** If it all fills at its limit price and loses, fee included. */
+      readonly worstLoss: Cash;
+      /** The expected profit on a contract at the best offer, after its fee. */
+      readonly edge: Price;
+      readonly reason: string;
+    }
+  | { readonly kind: 'none'; readonly code: NoOrderCode; readonly reason: string };
+
+/** The outcome to buy, and the offers within the limit price, all of which leave the least edge. */
+interface Opening {
+  readonly outcome: Outcome;
+  readonly worth: Price;
+  readonly edge: Price;
+  readonly limit: Price;
+  readonly offers: readonly Level[];
+}
+
+const none = (code: NoOrderCode, reason: string): Sizing => ({ kind: 'none', code, reason });
+
+/** The immediate buy that brings the stake in a market up to its fractional Kelly target. */
+export function sizeOrder(facts: SizingFacts): Sizing {
+  const { depth, staked, settings } = facts;
+  const bid = depth.bids[0]?.[0];
+  const ask = depth.asks[0]?.[0];
+  if (bid === undefined && ask === undefined) return none('no_quote', 'The book is empty.');
+  if (bid !== undefined && ask !== undefined && bid > ask) return none('no_quote', 'The book is crossed.');
+
+  const [opening] = outcomes.flatMap((outcome) => openingFor(outcome, facts) ?? []);
+  if (!opening)
+    return none('no_edge', `No offer leaves an edge of ${describePrice(settings.minEdge)} after fees.`);
+  const other = otherOutcome(opening.outcome);
+  if (staked[other] > 0) {
+    return none('holds_other_side', `${describeCash(staked[other])} is staked on ${other.toUpperCase()}.`);
+  }
+  return sizeOpening(opening, facts);
+}
+
+function openingFor(outcome: Outcome, facts: SizingFacts): Opening | undefined {
+  const { probability, market, depth, settings } = facts;
+  const worth = worthOf(outcome, probability) - fallSinceForecast(outcome, facts);
+  const edgeAt = (price: Price): Price => worth - costOf(market.fees, price, 'taker');
+  const leavesEdge = (price: Price): boolean => edgeAt(price) >= Math.max(1, settings.minEdge);
+  const levels = levelsFacing({ outcome, side: 'buy' }, depth);
+  const best = levels[0]?.[0];
+  if (best === undefined || !leavesEdge(best)) return undefined;
+
+  const highest = highestWhere(best, Math.min(best + settings.slippageMax, ONE - 1), leavesEdge);
+  // The grid is in YES terms, where a lower price for NO is a higher one.
+  const snapped = snapToGrid(market.grid, mirrorPrice(outcome, highest), outcome === 'yes' ? 'down' : 'up');
+  if (snapped === undefined) return undefined;
+  const limit = mirrorPrice(outcome, snapped);
+  return { outcome, worth, edge: edgeAt(best), limit, offers: levels.filter(([price]) => price <= limit) };
+}
+
+/** A price that fell after the forecast knows something that the forecast did not, so it adds no edge. */
+function fallSinceForecast(outcome: Outcome, { forecastMid, depth }: SizingFacts): Price {
+  const [bid, ask] = [depth.bids[0]?.[0], depth.asks[0]?.[0]];
+  const mid = midOf(bid, ask) ?? bid ?? ask;
+  if (forecastMid === undefined || mid === undefined) return 0;
+  return Math.max(0, mirrorPrice(outcome, forecastMid) - mirrorPrice(outcome, mid));
+}
+
+function sizeOpening(opening: Opening, facts: SizingFacts): Sizing {
+  const { outcome, worth, edge, limit, offers } = opening;
+  const { market, bankroll, lossMax, settings } = facts;
+  const staked = facts.staked[outcome];
+  const lossOf = (size: Size): Cash => {
+    const fill = { side: 'buy', price: limit, size, liquidity: 'taker' } as const;
+    return grossOf(fill) + feeFor(market.fees, fill);
+  };
+  const lossMin = Math.max(
+    shareOf(bankroll, settings.orderShareMin, 'up'),
+    shareOf(staked, settings.topUpShareMin, 'up'),
+  );
+
+  const target = targetStake(worth, worth - edge, facts);
+  if (staked > 0 && target - staked < lossMin) {
+    return none('at_target', `${describeCash(staked)} is staked, and the target is ${describeCash(target)}.`);
+  }
+
+  // Each dearer level supports a smaller stake, so take the level at which the most can be bought.
+  const lot = lotOf(market);
+  let offered: Size = 0;
+  let wanted: Size = 0;
+  for (const [price, size] of offers) {
+    offered += size;
+    const budget = Math.min(lossMax, targetStake(worth, costOf(market.fees, price, 'taker'), facts) - staked);
+    const lots = highestWhere(0, Math.floor(offered / lot), (count) => lossOf(count * lot) <= budget);
+    wanted = Math.max(wanted, lots * lot);
+  }
+  const available = roundToStep(mulDiv(offered, settings.depthShareMax, ONE, 'down'), lot, 'down');
+  const size = Math.min(wanted, available);
+  const worstLoss = lossOf(size);
+
+  const isTrivial = (contracts: Size): boolean =>
+    contracts < Math.max(lot, market.minSize) || lossOf(contracts) < lossMin;
+  if (isTrivial(available))
+    return none('thin_book', `Too little is on offer at ${describePrice(limit)} or better.`);
+  // A fee rounded up to a whole cent can take all the edge of a tiny order.
+  if (isTrivial(size) || worstLoss >= mulDiv(size, worth, ONE, 'down')) {
+    return none('too_small', `An order of ${describeCash(worstLoss)} is too small to place.`);
+  }
+  return {
+    kind: 'order',
+    terms: { marketId: market.id, outcome, side: 'buy', price: limit, size, type: 'ioc' },
+    worstLoss,
+    edge,
+    reason:
+      `${outcome.toUpperCase()} is offered at ${describePrice(offers[0]![0])} and valued at ${describePrice(worth)}, ` +
+      `an edge of ${describePrice(edge)} after fees. The target stake is ${describeCash(target)}.`,
+  };
+}
+
+/** For a contract that pays a dollar, Kelly stakes (worth − cost) ÷ (1 − cost) of the bankroll. */
+function targetStake(worth: Price, cost: Price, { bankroll, settings }: SizingFacts): Cash {
+  const share = mulDiv(settings.kellyFraction, worth - cost, ONE - cost, 'down');
+  return shareOf(bankroll, Math.min(share, settings.stakeShareMax), 'down');
+}
+
+/** The smallest size that is both whole contracts and a multiple of the market's step. */
+function lotOf({ sizeStep }: Market): Size {
+  let [divisor, remainder]: [number, number] = [ONE, sizeStep];
+  while (remainder > 0) [divisor, remainder] = [remainder, divisor % remainder];
+  return (sizeStep / divisor) * ONE;
+}
+
+/** The highest whole number up to `high` that passes a test which only ever turns false, or else `low`. */
+function highestWhere(low: number, high: number, passes: (candidate: number) => boolean): number {
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (passes(middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
