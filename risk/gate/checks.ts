@@ -1,0 +1,98 @@
+import { ONE, type Size } from '#base/money/index.ts';
+import type { Listing } from '#markets/board.ts';
+import { bookSideOf, mirrorPrice, rests, type OrderTerms } from '#markets/order.ts';
+import { isOnGrid } from '#markets/price-grid.ts';
+import { limitInCash } from '../limits.ts';
+import type { GateRequest, Measurement } from './request.ts';
+import type { ApprovalReason, Denial, LimitUse, LossLimitCode } from './verdict.ts';
+
+/** Gives what it found, or false when the order passes. */
+export type Check<Finding, Known> = (request: GateRequest, known: Known) => Finding | false;
+
+/** Far above any real order, and low enough that every sum stays exact. */
+const SIZE_MAX: Size = 1_000_000_000 * ONE;
+
+export const isPriceInRange = ({ price }: OrderTerms): boolean =>
+  Number.isInteger(price) && price > 0 && price < ONE;
+export const isSizeInRange = ({ size }: OrderTerms): boolean =>
+  Number.isInteger(size) && size > 0 && size <= SIZE_MAX;
+
+/** Run on every order, even one that cannot be measured. */
+export const requestChecks: readonly Check<Denial, Measurement | undefined>[] = [
+  ({ deskState }) => deskState === 'halted' && { code: 'DESK_HALTED' },
+  ({ deskState }, measured) =>
+    deskState === 'reduce-only' && !measured?.impact.reduces && { code: 'DESK_REDUCE_ONLY' },
+  ({ feedAlive }) => !feedAlive && { code: 'FEED_DEAD' },
+  ({ listing }) => !listing && { code: 'MARKET_UNKNOWN' },
+  ({ terms }) => !isPriceInRange(terms) && { code: 'PRICE_OUT_OF_RANGE' },
+  ({ terms }) => !isSizeInRange(terms) && { code: 'SIZE_OUT_OF_RANGE', sizeMax: SIZE_MAX },
+  ({ terms }) => rests(terms.type) && !Number.isFinite(terms.expiresAtMs) && { code: 'EXPIRY_MISSING' },
+  ({ terms: { expiresAtMs }, nowMs }) =>
+    expiresAtMs !== undefined && nowMs >= expiresAtMs && { code: 'EXPIRY_PASSED', expiresAtMs },
+];
+
+export const marketChecks: readonly Check<Denial, Listing>[] = [
+  (_, { status }) => status !== 'open' && { code: 'MARKET_NOT_OPEN', status },
+  ({ nowMs }, { market: { closeAtMs } }) =>
+    closeAtMs !== undefined && nowMs >= closeAtMs && { code: 'MARKET_PAST_CLOSE', closeAtMs },
+  (_, { book: { fault } }) => fault !== undefined && { code: 'BOOK_UNKNOWN', fault },
+  (_, { book: { bid, ask } }) =>
+    bid !== undefined && ask !== undefined && bid > ask && { code: 'BOOK_CROSSED', bid, ask },
+  ({ terms }, { book }) => {
+    const side = bookSideOf(terms) === 'bid' ? 'ask' : 'bid';
+    const empty = book.fault === undefined && book[side] === undefined;
+    return empty && !rests(terms.type) && { code: 'BOOK_SIDE_EMPTY', side };
+  },
+];
+
+export const orderChecks: readonly Check<Denial, Measurement>[] = [
+  ({ terms: { outcome, price } }, { listing: { market } }) => {
+    const yesPrice = mirrorPrice(outcome, price);
+    if (isOnGrid(market.grid, yesPrice)) return false;
+    const range = market.grid.find(({ end }) => yesPrice <= end) ?? market.grid.at(-1);
+    return { code: 'PRICE_OFF_TICK', price, tick: range?.step ?? ONE };
+  },
+  ({ terms: { size } }, { listing: { market } }) =>
+    size < market.minSize && { code: 'SIZE_BELOW_MINIMUM', size, sizeMin: market.minSize },
+  ({ terms: { size } }, { listing: { market } }) =>
+    size % market.sizeStep !== 0 && { code: 'SIZE_OFF_STEP', size, sizeStep: market.sizeStep },
+  (_, { impact: { cashNeeded, cashFree } }) =>
+    cashNeeded > Math.max(0, cashFree) && { code: 'INSUFFICIENT_CASH', cashNeeded, cashFree },
+  ({ terms: { size } }, { impact }) =>
+    impact.oversells && { code: 'INSUFFICIENT_HOLDINGS', size, sizeFree: impact.closable },
+];
+
+/** An order that reduces passes these. */
+export const newRiskChecks: readonly Check<Denial, Measurement>[] = [
+  (_, { impact: { unknownOrders } }) => unknownOrders > 0 && { code: 'UNKNOWN_ORDER', count: unknownOrders },
+  lossLimit('orderLoss', 'ORDER_LOSS'),
+  lossLimit('marketLoss', 'MARKET_LOSS'),
+  lossLimit('eventLoss', 'EVENT_LOSS'),
+  lossLimit('venueLoss', 'VENUE_LOSS'),
+  lossLimit('deskLoss', 'DESK_LOSS'),
+];
+
+/** Run on an order that nothing denies and no person has approved. */
+export const approvalChecks: readonly Check<ApprovalReason, Measurement>[] = [
+  approvalThreshold('event', 'approvalPerEvent', 'EVENT_NEW_RISK'),
+  approvalThreshold('desk', 'approvalPerDesk', 'DESK_NEW_RISK'),
+];
+
+function lossLimit(name: LimitUse['name'], code: LossLimitCode): Check<Denial, Measurement> {
+  return (_, { limitUse }) => {
+    const { after, limit } = limitUse.find((use) => use.name === name)!;
+    return after > limit && { code, loss: after, limit };
+  };
+}
+
+function approvalThreshold(
+  scope: 'event' | 'desk',
+  name: 'approvalPerEvent' | 'approvalPerDesk',
+  code: ApprovalReason['code'],
+): Check<ApprovalReason, Measurement> {
+  return ({ risk, nowMs, limits, bankroll }, { listing, impact: { newRisk } }) => {
+    const recentRisk = risk.unapprovedRisk(listing.market.eventId, nowMs)[scope];
+    const limit = limitInCash(limits, name, bankroll);
+    return newRisk > 0 && recentRisk + newRisk > limit && { code, newRisk, recentRisk, limit };
+  };
+}

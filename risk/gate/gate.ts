@@ -1,0 +1,65 @@
+import type { Cash } from '#base/money/index.ts';
+import { limitInCash } from '../limits.ts';
+import {
+  approvalChecks,
+  isPriceInRange,
+  isSizeInRange,
+  marketChecks,
+  newRiskChecks,
+  orderChecks,
+  requestChecks,
+  type Check,
+} from './checks.ts';
+import type { GateRequest, Measurement } from './request.ts';
+import type { LimitUse, Verdict } from './verdict.ts';
+
+/** Decides whether an order may go to its venue. It reserves nothing. */
+export function judge(request: GateRequest): Verdict {
+  const { listing, terms, approved } = request;
+  if (listing && listing.market.id !== terms.marketId) {
+    throw new Error(`An order in ${terms.marketId} came with ${listing.market.id}`);
+  }
+  const run = <Finding, Known>(checks: readonly Check<Finding, Known>[], known: Known): Finding[] =>
+    checks.map((check) => check(request, known)).filter((finding): finding is Finding => finding !== false);
+
+  const measured = measure(request);
+  const denials = run(requestChecks, measured);
+  if (listing) denials.push(...run(marketChecks, listing));
+  if (measured) denials.push(...run(orderChecks, measured));
+  if (measured && !measured.impact.reduces) denials.push(...run(newRiskChecks, measured));
+
+  const denied = !measured || denials.length > 0;
+  const approvalReasons = denied || approved ? [] : run(approvalChecks, measured);
+  const status = denied ? 'denied' : approvalReasons.length > 0 ? 'awaiting_approval' : 'accepted';
+  const { worstLoss = 0, newRisk = 0, reduces = false } = measured?.impact ?? {};
+  return {
+    status,
+    denials,
+    approvalReasons,
+    worstLoss,
+    newRisk,
+    unapprovedRisk: status === 'accepted' && !approved ? newRisk : 0,
+    reduces,
+    limitUse: measured?.limitUse ?? [],
+  };
+}
+
+function measure({ terms, listing, risk, limits, bankroll }: GateRequest): Measurement | undefined {
+  if (!listing || !isPriceInRange(terms) || !isSizeInRange(terms)) return undefined;
+  const impact = risk.impactOf(listing.market, terms);
+  const use = (name: LimitUse['name'], before: Cash, after: Cash): LimitUse => ({
+    name,
+    before,
+    after,
+    limit: limitInCash(limits, name, bankroll),
+  });
+  const { before, after } = impact;
+  const limitUse = [
+    use('orderLoss', 0, impact.newRisk),
+    use('marketLoss', before.market, after.market),
+    use('eventLoss', before.event, after.event),
+    use('venueLoss', before.venue, after.venue),
+    use('deskLoss', before.desk, after.desk),
+  ];
+  return { listing, impact, limitUse };
+}

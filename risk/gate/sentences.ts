@@ -1,0 +1,71 @@
+import { describeCash, formatCash, formatPrice, formatSize, type Cash } from '#base/money/index.ts';
+import type { LossBreach } from '../loss-halts.ts';
+import type { ApprovalReason, Denial } from './verdict.ts';
+
+export type Reason = Denial | ApprovalReason | LossBreach;
+
+type Sentences = { readonly [Code in Reason['code']]: (reason: Reason & { code: Code }) => string };
+
+/** Two amounts to the cent, or in full where that would make them look equal. */
+function apart(first: Cash, second: Cash): [string, string] {
+  if (describeCash(first) !== describeCash(second)) return [describeCash(first), describeCash(second)];
+  return [`$${formatCash(first)}`, `$${formatCash(second)}`];
+}
+
+function overLimit(start: string): (reason: { loss: Cash; limit: Cash }) => string {
+  return ({ loss, limit }) => `${start} ${apart(loss, limit).join(', over the limit of ')}.`;
+}
+
+function needsPerson(scope: string): (reason: ApprovalReason) => string {
+  return ({ newRisk, recentRisk, limit }) => {
+    const [total, threshold] = apart(recentRisk + newRisk, limit);
+    return `It would bring new risk ${scope} to ${total} in 24 hours, and a person approves more than ${threshold}.`;
+  };
+}
+
+const sentences: Sentences = {
+  DESK_HALTED: () => 'The desk is halted.',
+  DESK_REDUCE_ONLY: () => 'The desk may only reduce its risk, and this order does not.',
+  FEED_DEAD: () => 'The price feed is down.',
+  PRICE_OUT_OF_RANGE: () => 'The price must be above 0 and below 1.',
+  SIZE_OUT_OF_RANGE: ({ sizeMax }) =>
+    `The size must be above 0 and at most ${formatSize(sizeMax)} contracts.`,
+  EXPIRY_MISSING: () => 'A resting order needs an expiry.',
+  EXPIRY_PASSED: ({ expiresAtMs }) => `The order expired at ${new Date(expiresAtMs).toISOString()}.`,
+  MARKET_UNKNOWN: () => 'The desk does not follow this market.',
+  MARKET_NOT_OPEN: ({ status }) => `The market is ${status}.`,
+  MARKET_PAST_CLOSE: ({ closeAtMs }) => `The market closed at ${new Date(closeAtMs).toISOString()}.`,
+  BOOK_UNKNOWN: ({ fault }) => `The order book is unknown: ${fault}.`,
+  BOOK_CROSSED: ({ bid, ask }) =>
+    `The order book is crossed: its bid of ${formatPrice(bid)} is above its ask of ${formatPrice(ask)}.`,
+  BOOK_SIDE_EMPTY: ({ side }) => `The YES book has no ${side}s, so an immediate order has nothing to meet.`,
+  PRICE_OFF_TICK: ({ price, tick }) =>
+    `The market takes no orders at ${formatPrice(price)}: its prices move in steps of ${formatPrice(tick)}.`,
+  SIZE_BELOW_MINIMUM: ({ size, sizeMin }) =>
+    `A size of ${formatSize(size)} is below the market's minimum of ${formatSize(sizeMin)}.`,
+  SIZE_OFF_STEP: ({ size, sizeStep }) =>
+    `A size of ${formatSize(size)} is not a multiple of ${formatSize(sizeStep)}.`,
+  INSUFFICIENT_CASH: ({ cashNeeded, cashFree }) =>
+    `The order needs ${apart(cashNeeded, cashFree).join(', and the free cash at its venue is ')}.`,
+  INSUFFICIENT_HOLDINGS: ({ size, sizeFree }) =>
+    `The order would sell ${formatSize(size)}, and the desk holds ${formatSize(sizeFree)} that no other order has reserved.`,
+  UNKNOWN_ORDER: ({ count }) =>
+    `The fate of ${count === 1 ? 'an order' : `${count} orders`} in this market is unknown, so it takes no new risk.`,
+  ORDER_LOSS: overLimit('This order could lose'),
+  MARKET_LOSS: overLimit('With this order the market could lose'),
+  EVENT_LOSS: overLimit('With this order the event could lose'),
+  VENUE_LOSS: overLimit('With this order the positions at its venue could lose'),
+  DESK_LOSS: overLimit('With this order the desk could lose'),
+  EVENT_NEW_RISK: needsPerson('in this event'),
+  DESK_NEW_RISK: needsPerson('across the desk'),
+  DAILY_LOSS: overLimit('Today the desk has lost'),
+  DRAWDOWN: overLimit('From its peak, equity has fallen by'),
+};
+
+export const reasonCodes: readonly string[] = Object.keys(sentences);
+
+/** One plain sentence for a denial, a reason for approval or a loss halt. */
+export function describeReason<Code extends Reason['code']>(reason: Reason & { code: Code }): string {
+  const code: Code = reason.code;
+  return sentences[code](reason);
+}

@@ -1,0 +1,13 @@
+export type { Losses } from './exposure/exposure.ts';
+export { APPROVAL_WINDOW_MS } from './exposure/unapproved-tally.ts';
+export { judge } from './gate/gate.ts';
+export * from './gate/json.ts';
+export type { GateRequest } from './gate/request.ts';
+export { describeReason, type Reason } from './gate/sentences.ts';
+export * from './gate/verdict.ts';
+export * from './limits.ts';
+export * from './loss-halts.ts';
+export type { Booking, FillBooking } from './portfolio/book-fill.ts';
+export { markedValue, type Closing, type Position } from './portfolio/position.ts';
+export { accounts, type Posting } from './portfolio/postings.ts';
+export * from './risk-state.ts';

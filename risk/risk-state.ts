@@ -1,0 +1,178 @@
+import type { Cash, Price, Size } from '#base/money/index.ts';
+import type { Listing } from '#markets/board.ts';
+import type { Market } from '#markets/market.ts';
+import { isWorking, type OrderState } from '#markets/order-states.ts';
+import type { Fill, OrderTerms, Outcome } from '#markets/order.ts';
+import type { Venue } from '#markets/venues.ts';
+import { Commitments, type Impact } from './exposure/commitments.ts';
+import type { Losses } from './exposure/exposure.ts';
+import { UnapprovedTally } from './exposure/unapproved-tally.ts';
+import type { Verdict } from './gate/verdict.ts';
+import type { Booking, FillBooking } from './portfolio/book-fill.ts';
+import { Portfolio, type CashByVenue } from './portfolio/portfolio.ts';
+import type { Position } from './portfolio/position.ts';
+import type { Posting } from './portfolio/postings.ts';
+
+export interface StoredOrder {
+  readonly id: string;
+  readonly terms: OrderTerms;
+  readonly state: OrderState | 'awaiting_approval';
+  /** The time of its verdict, on the desk's clock. */
+  readonly atMs: number;
+  /** From its verdict. */
+  readonly unapprovedRisk: Cash;
+  readonly filled: Size;
+  readonly fillCount: number;
+}
+
+export interface StoredRisk {
+  readonly cash: CashByVenue;
+  readonly positions: readonly Position[];
+  /** Every order that may still fill, and those that ended but were judged in the last 24 hours. */
+  readonly orders: readonly StoredOrder[];
+  /** At least those that the positions and orders name. */
+  readonly markets: readonly Market[];
+}
+
+export interface Settlement extends Booking {
+  /** Orders and approvals in the market that were still reserved. None of them can fill now. */
+  readonly releasedOrderIds: readonly string[];
+}
+
+const NOTHING_MARKED: readonly Position[] = [];
+
+/** A desk's cash, positions, reservations, exposure and unapproved risk, which change only together. */
+export class RiskState {
+  readonly #portfolio: Portfolio;
+  readonly #commitments: Commitments;
+  readonly #tally = new UnapprovedTally();
+
+  constructor(stored: StoredRisk = { cash: {}, positions: [], orders: [], markets: [] }) {
+    this.#portfolio = new Portfolio(stored.cash, stored.positions);
+    this.#commitments = new Commitments(this.#portfolio);
+    const markets = new Map(stored.markets.map((market) => [market.id, market]));
+    const marketOf = (marketId: string): Market => {
+      const market = markets.get(marketId);
+      if (!market) throw new Error(`Risk cannot be restored without the terms of ${marketId}`);
+      return market;
+    };
+    for (const { marketId } of stored.positions) this.#commitments.refresh(marketOf(marketId));
+    for (const order of stored.orders.toSorted((a, b) => a.atMs - b.atMs)) {
+      this.#add(order, marketOf(order.terms.marketId));
+    }
+  }
+
+  /** At one venue, or at all of them. */
+  cash(venue?: Venue): Cash {
+    return this.#portfolio.cash(venue);
+  }
+
+  /** Cash that no open order has reserved. */
+  freeCash(venue: Venue): Cash {
+    return this.#commitments.freeCash(venue);
+  }
+
+  /** Cash plus every position at its mark. */
+  equity(): Cash {
+    return this.#portfolio.equity;
+  }
+
+  /** The worst-case loss at one venue, or at all of them. */
+  exposure(venue?: Venue): Cash {
+    return this.#commitments.exposure.worstLoss(venue);
+  }
+
+  exposureAround(market: Market): Losses {
+    return this.#commitments.exposure.losses(market);
+  }
+
+  position(marketId: string, outcome: Outcome): Position | undefined {
+    return this.#portfolio.holding(marketId)[outcome];
+  }
+
+  positions(): Position[] {
+    return this.#portfolio.positions();
+  }
+
+  /** New risk taken without a person in the 24 hours to `nowMs`. */
+  unapprovedRisk(eventId: string, nowMs: number): { readonly event: Cash; readonly desk: Cash } {
+    return this.#tally.at(nowMs, eventId);
+  }
+
+  impactOf(market: Market, terms: OrderTerms): Impact {
+    return this.#commitments.impactOf(market, terms);
+  }
+
+  /** A negative amount is a withdrawal. */
+  deposit(venue: Venue, amount: Cash): Posting[] {
+    return this.#portfolio.deposit(venue, amount);
+  }
+
+  /** Follows a listing's book and terms: call it whenever one changes. Gives the positions marked anew. */
+  observe(listing: Listing): readonly Position[] {
+    const known = this.#commitments.market(listing.market.id);
+    if (!known) return NOTHING_MARKED;
+    if (known !== listing.market) this.#commitments.refresh(listing.market);
+    return this.#portfolio.mark(listing);
+  }
+
+  /** For an order that is accepted or awaits approval. Release the latter before its second verdict. */
+  reserve(id: string, market: Market, terms: OrderTerms, verdict: Verdict, nowMs: number): void {
+    if (verdict.status === 'denied') throw new Error(`Order ${id} was denied, so it cannot be reserved`);
+    if (this.#commitments.order(id) || this.#tally.has(id))
+      throw new Error(`Order ${id} was already reserved`);
+    const { unapprovedRisk } = verdict;
+    const state = verdict.status === 'accepted' ? 'sending' : verdict.status;
+    this.#add({ id, terms, state, atMs: nowMs, unapprovedRisk, filled: 0, fillCount: 0 }, market);
+  }
+
+  /** An unknown order keeps its reservation, and blocks new risk in its market. */
+  setUnknown(orderId: string, unknown: boolean): void {
+    const order = this.#commitments.order(orderId);
+    const market = order && this.#commitments.market(order.terms.marketId);
+    if (market) this.#commitments.put(orderId, market, { ...order, unknown });
+  }
+
+  /** Books any fill, reserved or not, so the caller must drop repeats. The last fill releases its order. */
+  fill(fill: Fill, listing: Listing): FillBooking {
+    const { market } = listing;
+    if (fill.marketId !== market.id) throw new Error(`A fill in ${fill.marketId} came with ${market.id}`);
+    const booking = this.#portfolio.fill(market.venue, fill);
+    const order = this.#commitments.order(fill.orderId);
+    this.#tally.fill(fill.orderId, fill.size);
+    if (order && order.filled + fill.size < order.terms.size) {
+      const progress = { filled: order.filled + fill.size, fillCount: order.fillCount + 1 };
+      this.#commitments.put(fill.orderId, market, { ...order, ...progress });
+    } else {
+      this.release(fill.orderId);
+      this.#commitments.refresh(market);
+    }
+    this.#portfolio.mark(listing);
+    const holding = this.#portfolio.holding(market.id);
+    return { ...booking, positions: booking.positions.map((each) => holding[each.outcome] ?? each) };
+  }
+
+  /** For an order that ended, or an approval that was decided or lapsed. Releasing twice does nothing. */
+  release(orderId: string): void {
+    this.#commitments.drop(orderId);
+    this.#tally.end(orderId);
+  }
+
+  /** `payout` is what YES pays. An unknown order stays reserved: if it turns out to have filled, settle again. */
+  settle(market: Market, payout: Price): Settlement {
+    const booking = this.#portfolio.settle(market.venue, market.id, payout);
+    const releasedOrderIds = this.#commitments
+      .orderIds(market.id)
+      .filter((orderId) => !this.#commitments.order(orderId)?.unknown);
+    for (const orderId of releasedOrderIds) this.release(orderId);
+    this.#commitments.refresh(market);
+    return { ...booking, releasedOrderIds };
+  }
+
+  #add({ id, terms, state, atMs, unapprovedRisk, filled, fillCount }: StoredOrder, market: Market): void {
+    const open = filled < terms.size && (state === 'awaiting_approval' || isWorking(state));
+    if (open) this.#commitments.put(id, market, { terms, filled, fillCount, unknown: state === 'unknown' });
+    const { eventId } = market;
+    this.#tally.add(id, { eventId, atMs, newRisk: unapprovedRisk, size: terms.size, filled, ended: !open });
+  }
+}
