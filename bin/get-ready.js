@@ -20,7 +20,7 @@ export async function getReady({ ui, devTools = false }) {
     if (existsSync(path.join(root, 'package-lock.json'))) await prepareCheckout(ui, devTools);
     await switchToNode24();
   } catch (error) {
-    console.error(`vigil: ${error instanceof Error ? error.message : String(error)}`);
+    console.error(`error: ${error instanceof Error ? error.message : String(error)}`);
     process.exit(1);
   }
   // The default place is in the shared temporary folder, where another user could plant code.

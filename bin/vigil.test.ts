@@ -16,7 +16,7 @@ test('a checkout is installed and built when, and only when, it needs to be', as
   write('apps/desk-ui/src/page.txt', 'broken');
   expect(await vigil(['book']).allStderr()).toBe('');
   const broken = vigil(['start']);
-  expect(await broken.allStderr()).toMatch(/the page is broken[^]*vigil: "npm run build .* failed/);
+  expect(await broken.allStderr()).toMatch(/the page is broken[^]*error: "npm run build .* failed/);
   expect((await broken.exited).code).toBe(1);
 
   write('apps/desk-ui/src/page.txt', 'second');

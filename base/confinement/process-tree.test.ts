@@ -1,13 +1,15 @@
+import type { StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { describeNeeding } from '#testing/needs.ts';
-import { currentUser, temporaryFolder, testUsers, type TestUser } from '#testing/processes.ts';
+import { currentUser, startProgram, temporaryFolder, testUsers, type TestUser } from '#testing/processes.ts';
 import { findExecutable } from './find-executable.ts';
 import { makeDesk, node, shell } from './desk.fixtures.ts';
 import { spawnConfined } from './index.ts';
+import { guardArguments } from './process-tree.ts';
 
 // Pids mean nothing across a sandbox, so a descendant shows that it lives by holding a connection open.
 const DESCENDANT = "net.connect('alive.sock', () => process.send('up')); process.on('SIGTERM', () => {})";
@@ -86,6 +88,19 @@ describeNeeding(['bubblewrap'], 'confined', () => {
 
 describe('without bubblewrap', () => {
   commonTests(currentUser, { PATH: '/nowhere' }, false);
+});
+
+test('a guard whose lifeline is cut before it starts still ends its command', async () => {
+  const cut = fs.openSync('/dev/null', 'r');
+  onTestFinished(() => fs.closeSync(cut));
+  const stdio: StdioOptions = ['pipe', 'pipe', 'pipe', cut];
+  const exits = await Promise.all(
+    Array.from(
+      { length: 200 },
+      () => startProgram('/bin/sh', guardArguments('sleep', ['60']), { stdio }).exited,
+    ),
+  );
+  expect(new Set(exits.map(({ signal }) => signal))).toEqual(new Set(['SIGKILL']));
 });
 
 test.each([

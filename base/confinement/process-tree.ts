@@ -6,9 +6,11 @@ import type { Readable, Writable } from 'node:stream';
 const LIFELINE_FD = 3;
 
 // The shell becomes the command, and leaves behind a watcher. When our end of the lifeline closes, as it does
-// however we die, the watcher kills the command's descendants and then its whole process group.
+// however we die, the watcher kills the command's descendants and then its whole process group. In its first
+// moment the watcher is itself one of those descendants.
 const GUARD_SCRIPT = `exec 4<&- 5<&- 6<&- 7<&-
 end_tree() {
+  [ "$1" = "$watcher" ] && return
   kill -s STOP "$1"
   for list in /proc/"$1"/task/*/children; do
     children=; read -r children <"$list"
@@ -16,7 +18,13 @@ end_tree() {
   done
   kill -s KILL "$1"
 }
-( trap '' HUP INT TERM; { read -r _ <&3; end_tree $$; kill -s KILL 0; } >/dev/null 2>&1 & )
+watch() {
+  read -r watcher _ </proc/self/stat
+  read -r _ <&3
+  end_tree $$
+  kill -s KILL 0
+}
+( trap '' HUP INT TERM; watch >/dev/null 2>&1 & )
 exec "$@" 3<&-`;
 
 interface Exit {

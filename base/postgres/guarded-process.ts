@@ -5,6 +5,7 @@ import type { Account } from './account.ts';
 // The shell becomes the program, and leaves behind a watcher that interrupts it when our end of standard
 // input closes. The kernel closes that end however we die.
 const GUARD_SCRIPT = `exec 4<&0 </dev/null
+trap 'exit 1' INT
 ( { read -r _ <&4; kill -s INT $$; } >/dev/null 2>&1 & )
 exec "$@" 4<&-`;
 
