@@ -53,6 +53,7 @@ function queuesOn<Backend extends IQueueBackend, Connection>(
 async function openOnRedis(url: string, log: Log): Promise<Queues> {
   const { Redis } = await import('ioredis');
   const redis = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true });
+  redis.setMaxListeners(0);
   let lastError: unknown;
   redis.on('error', (error) => (lastError = error));
   await redis.connect().catch((error: unknown) => {
@@ -64,6 +65,8 @@ async function openOnRedis(url: string, log: Log): Promise<Queues> {
 
 async function openOnPostgres(url: string, log: Log): Promise<Queues> {
   const pool = createPool(url, log, { max: POSTGRES_POOL_SIZE, options: '-c search_path=bullmq,public' });
+  // Every queue and worker listens for the pool's errors.
+  pool.setMaxListeners(0);
   const client = await pool.connect();
   try {
     await runMigrations(client);

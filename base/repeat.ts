@@ -1,8 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Doorbell } from './doorbell.ts';
 import type { Log } from './log.ts';
 
 export interface Stoppable {
   stop(): Promise<void>;
+}
+
+export interface Repeating extends Stoppable {
+  /** Cuts the present pause short. */
+  readonly hurry: () => void;
 }
 
 /** Waits, and returns early rather than throwing when the signal fires. */
@@ -11,17 +17,20 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 /** Runs a chore now and then after each pause, never two at once. A failure is logged and the chore goes on. */
-export function repeat(log: Log, name: string, pauseMs: number, chore: () => Promise<void>): Stoppable {
+export function repeat(log: Log, name: string, pauseMs: number, chore: () => Promise<void>): Repeating {
+  const doorbell = new Doorbell();
   const stopping = new AbortController();
   const loop = (async (): Promise<void> => {
     while (!stopping.signal.aborted) {
       await chore().catch((error: unknown) => log.warn({ err: error }, `${name} failed`));
-      await pause(pauseMs, stopping.signal);
+      await doorbell.wait(pauseMs);
     }
   })();
   return {
+    hurry: doorbell.ring,
     stop: (): Promise<void> => {
       stopping.abort();
+      doorbell.ring();
       return loop;
     },
   };

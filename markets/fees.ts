@@ -30,6 +30,9 @@ export interface Execution {
   readonly liquidity: Liquidity;
 }
 
+/** Kalshi rounds each fill against us, and rebates what that adds up to. This many roundings are reserved for. */
+export const ROUNDED_FILLS_MAX = 20;
+
 const POLYMARKET_FEE_STEP: Cash = 10;
 
 /** What a fill's contracts cost or bring before the fee, rounded against us. */
@@ -53,6 +56,6 @@ export function feeFor(schedule: FeeSchedule, execution: Execution): Cash {
   // Kalshi rounds the whole change in cash down to the account's precision, and keeps the difference.
   const rate = liquidity === 'taker' ? schedule.takerRate : schedule.makerRate;
   const modelFee = divide(BigInt(size) * BigInt(rate) * variance, one ** 3n, 'up');
-  const cashBeforeFee = side === 'buy' ? -grossOf(execution) : grossOf(execution);
+  const cashBeforeFee = side === 'buy' ? 0 - grossOf(execution) : grossOf(execution);
   return cashBeforeFee - roundToStep(cashBeforeFee - modelFee, schedule.cashStep, 'down');
 }

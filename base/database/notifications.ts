@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import pg from 'pg';
 import type { Log } from '../log.ts';
 import { repeat, type Stoppable } from '../repeat.ts';
@@ -8,9 +8,13 @@ import type { Db } from './database.ts';
 const CHANNEL = 'vigil';
 const RECONNECT_PAUSE_MS = 500;
 
-/** Reaches every process, when the surrounding transaction commits. */
+/** A call that reaches every process when its transaction commits. */
+export function notification(topic: string, message = ''): RawBuilder<unknown> {
+  return sql`pg_notify(${CHANNEL}, ${`${topic} ${message}`})`;
+}
+
 export async function notify(db: Db, topic: string, message = ''): Promise<void> {
-  await sql`select pg_notify(${CHANNEL}, ${`${topic} ${message}`})`.execute(db);
+  await sql`select ${notification(topic, message)}`.execute(db);
 }
 
 /**

@@ -1,10 +1,7 @@
 import type { Price, Size } from '#base/money/index.ts';
 import type { BookSide } from '#markets/book.ts';
-import { feeFor, type FeeSchedule, type Liquidity } from '#markets/fees.ts';
+import { feeFor, ROUNDED_FILLS_MAX, type FeeSchedule, type Liquidity } from '#markets/fees.ts';
 import { bookSideOf, mirrorPrice, type OrderReport, type OrderTerms } from '#markets/order.ts';
-
-/** Kalshi rebates an order's rounding as it adds up. Here rebates start late, but within what the gate reserves. */
-const ROUNDED_FILLS_MAX = 20;
 
 export interface Progress {
   readonly filled: Size;

@@ -67,7 +67,7 @@ export type AnyAction = Action<z.ZodObject, z.ZodType>;
 export function defineQuery<Input extends z.ZodObject, Output extends z.ZodType, Given extends Access>(
   query: Query<Input, Output, Given>,
 ): Action<Input, Output> {
-  return { ...query, kind: 'query' } as Action<Input, Output>;
+  return { ...query, kind: 'query' };
 }
 
 /** Runs in one transaction, which also audits it under its name and, given a `clientId`, makes it idempotent. */
@@ -79,14 +79,14 @@ export function defineCommand<Input extends z.ZodObject, Output extends z.ZodTyp
     typeof subject === 'string'
       ? (result: z.output<Output>): string => `${subject}:${(result as { id: string }).id}`
       : subject;
-  return { ...command, kind: 'command', subjectOf } as Action<Input, Output>;
+  return { ...command, kind: 'command', subjectOf };
 }
 
-/** Passes a request to whoever owns the state, and waits outside any transaction. That owner audits it. */
+/** For a change that must wait on something, and so cannot be one transaction. What makes the change audits it. */
 export function defineHandoff<Input extends z.ZodObject, Output extends z.ZodType, Given extends Access>(
   handoff: Query<Input, Output, Given>,
 ): Action<Input, Output> {
-  return { ...handoff, kind: 'handoff' } as Action<Input, Output>;
+  return { ...handoff, kind: 'handoff' };
 }
 
 export function routeOf(action: AnyAction): { method: string; path: string } {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Db } from '#base/database/database.ts';
+import type { Db, Tables } from '#base/database/database.ts';
 import { Refusal } from '#base/errors.ts';
 import { invalidField } from './validate.ts';
 
@@ -14,17 +14,15 @@ export function notFound(noun: string): () => Refusal {
   return () => new Refusal('not_found', `There is no such ${noun}.`);
 }
 
-const nounByTable = { agents: 'agent', goals: 'goal', tickets: 'ticket' } as const;
-
 /** Refuses, naming the field, an id in a request that is not this company's. */
 export async function checkReference(
   { db, companyId }: InCompany,
   field: string,
-  table: keyof typeof nounByTable,
+  table: keyof Tables,
   id: string | null | undefined,
 ): Promise<void> {
   if (id === null || id === undefined) return;
   const { rows } =
     await sql`select 1 from ${sql.table(table)} where company_id = ${companyId} and id = ${id}`.execute(db);
-  if (rows.length === 0) throw invalidField(field, `this company has no such ${nounByTable[table]}`);
+  if (rows.length === 0) throw invalidField(field, `is not one of this company's ${table}`);
 }

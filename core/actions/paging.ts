@@ -50,3 +50,7 @@ export async function readPage<Schema, Table extends keyof Schema, Row>(
   const last = items.at(-1) as Record<string, unknown>;
   return { items, nextCursor: rows.length > page.limit ? String(last[column.replace(/^.*\./, '')]) : null };
 }
+
+export function mapPage<Row, Item>({ items, nextCursor }: Page<Row>, itemOf: (row: Row) => Item): Page<Item> {
+  return { items: items.map(itemOf), nextCursor };
+}

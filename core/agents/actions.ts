@@ -76,7 +76,7 @@ export const agentActions = [
     input: oneAgent,
     output: z.object({ id }),
     async handler(change, agent) {
-      if ((await wake(change, agent, { reason: 'manual', cause: `person:${change.actor.id}` })) > 0)
+      if ((await wake(change, agent, [{ reason: 'manual', cause: `person:${change.actor.id}` }])) > 0)
         return agent;
       const { name, status, pausedFor } = await readAgent(change, agent.id);
       throw new Refusal(

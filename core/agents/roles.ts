@@ -8,6 +8,7 @@ const GENERAL_QUEUE = 'general';
 
 /** What built-in code is given. Like any other agent, it sees and changes the company only through actions. */
 export interface BuiltinRun {
+  readonly agentId: string;
   readonly wakes: readonly WakeReason[];
   readonly call: <Input extends z.ZodObject, Output extends z.ZodType>(
     action: Action<Input, Output>,

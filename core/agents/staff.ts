@@ -5,7 +5,7 @@ import { checkReference, notFound, type InCompany } from '../actions/lookup.ts';
 import { invalidField } from '../actions/validate.ts';
 import { agentSpend } from '../budgets/spend.ts';
 import { stopRunOf } from '../runs/lifecycle.ts';
-import { scheduleHeartbeats } from '../wakes/heartbeats.ts';
+import { rescheduleHeartbeats } from '../wakes/heartbeats.ts';
 import { wake } from '../wakes/wake.ts';
 import type { Agent, newAgentSchema } from './agent.ts';
 
@@ -51,7 +51,7 @@ export async function hireAgent(change: Change, agent: NewAgent, paused = false)
     .values({ ...storedForm(agent), ...state, id, companyId: change.companyId })
     .returningAll()
     .executeTakeFirstOrThrow();
-  if (hired.heartbeats.length > 0) change.afterCommit(() => scheduleHeartbeats(change.core));
+  if (hired.heartbeats.length > 0) await rescheduleHeartbeats(change);
   return { ...hired, spent: 0 };
 }
 
@@ -60,7 +60,7 @@ export async function updateAgent(change: Change, id: string, changes: Partial<N
   const { spent: _spent, ...agent } = { ...(await readAgent(change, id)), ...changes };
   await checkAgent(change, agent);
   await change.db.updateTable('agents').set(storedForm(agent)).where('id', '=', id).execute();
-  if (changes.heartbeats) change.afterCommit(() => scheduleHeartbeats(change.core));
+  if (changes.heartbeats) await rescheduleHeartbeats(change);
 }
 
 /** Ends its run, if it has one, and drops its waiting wakes. */
@@ -68,7 +68,7 @@ export async function pauseAgent(change: Change, id: string, pausedFor: Agent['p
   await change.db.updateTable('agents').set({ status: 'paused', pausedFor }).where('id', '=', id).execute();
   await change.db.deleteFrom('wakes').where('agentId', '=', id).execute();
   await stopRunOf(change, id);
-  change.afterCommit(() => scheduleHeartbeats(change.core));
+  await rescheduleHeartbeats(change);
 }
 
 /** Wakes it if it has open tickets, since it slept through their wakes. */
@@ -85,6 +85,6 @@ export async function resumeAgent(change: Change, id: string): Promise<void> {
     .where('status', 'in', ['todo', 'in_progress'])
     .limit(1)
     .executeTakeFirst();
-  if (ticket) await wake(change, { id }, { reason: 'resumed', cause: `ticket:${ticket.id}` });
-  change.afterCommit(() => scheduleHeartbeats(change.core));
+  if (ticket) await wake(change, { id }, [{ reason: 'resumed', cause: `ticket:${ticket.id}` }]);
+  await rescheduleHeartbeats(change);
 }

@@ -5,20 +5,21 @@ import type { Core } from '../core.ts';
 import type { Approval } from './approval.ts';
 
 export interface ApprovalRequest extends Pick<Approval, 'kind' | 'subjectId' | 'summary' | 'terms'> {
+  readonly id?: string;
   readonly lifeMs: number;
   readonly requestedBy?: ActorRef;
   readonly cause?: string;
 }
 
-/** Gives the new request's id, or undefined when one about the same subject is already waiting. */
-export async function requestApproval(change: Change, request: ApprovalRequest): Promise<string | undefined> {
-  const { lifeMs, requestedBy = refOf(change.actor), cause, ...asked } = request;
+/** Does nothing when a request about the same subject is already waiting. */
+export async function requestApproval(change: Change, request: ApprovalRequest): Promise<void> {
+  const { id = newId(), lifeMs, requestedBy = refOf(change.actor), cause, ...asked } = request;
   const expiresAt = new Date(Date.now() + lifeMs);
   const created = await change.db
     .insertInto('approvals')
     .values({
       ...asked,
-      id: newId(),
+      id,
       companyId: change.companyId,
       terms: JSON.stringify(asked.terms),
       requestedBy: JSON.stringify(requestedBy),
@@ -33,17 +34,16 @@ export async function requestApproval(change: Change, request: ApprovalRequest):
       data: { ...asked, expiresAt },
       cause,
     });
-  return created?.id;
 }
 
-/** Takes back requests that are no longer needed. One that a person has already decided stays decided. */
+/** Takes back requests that are no longer needed. Gives how many: one already decided stays decided. */
 export async function voidApprovals(
   change: Change,
   kind: string,
   subjectIds: readonly string[],
   reason: string,
-): Promise<void> {
-  if (subjectIds.length === 0) return;
+): Promise<number> {
+  if (subjectIds.length === 0) return 0;
   const voided = await change.db
     .updateTable('approvals')
     .set({ status: 'voided', reason, decidedAt: new Date() })
@@ -53,6 +53,7 @@ export async function voidApprovals(
     .execute();
   for (const { id } of voided)
     change.record('approvals.void', { subject: `approval:${id}`, data: { reason } });
+  return voided.length;
 }
 
 export async function expireApprovals(core: Core): Promise<void> {

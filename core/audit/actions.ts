@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineQuery, type Context } from '../actions/action.ts';
 import { actorRefSchema } from '../actions/actor.ts';
 import { text, time } from '../actions/fields.ts';
-import { pageOf, pagingByNumber, readPage, type Page } from '../actions/paging.ts';
+import { mapPage, pageOf, pagingByNumber, readPage, type Page } from '../actions/paging.ts';
 import { can } from '../actions/permissions.ts';
 import { chainReportSchema, verificationSchema, verifyAllChains, verifyChain } from './verify.ts';
 
@@ -47,16 +47,12 @@ async function listEntries(
     .selectAll()
     .where((row) => row.and({ chainId: companyId, subject, actorKind }))
     .$if(runs === 'hide', (all) => all.where('subject', 'not like', 'run:%'));
-  const { items, nextCursor } = await readPage(query, page, 'seq');
-  return {
-    nextCursor,
-    items: items.map((entry) => ({
-      ...entry,
-      actor: { kind: entry.actorKind, id: entry.actorId, name: entry.actorName },
-      data: readData(entry.data),
-      hash: entry.hash.toString('hex'),
-    })),
-  };
+  return mapPage(await readPage(query, page, 'seq'), (entry) => ({
+    ...entry,
+    actor: { kind: entry.actorKind, id: entry.actorId, name: entry.actorName },
+    data: readData(entry.data),
+    hash: entry.hash.toString('hex'),
+  }));
 }
 
 export const auditActions = [

@@ -48,12 +48,10 @@ export async function createCompany(
     .insertInto('members')
     .values({ companyId: created.id, personId: change.actor.id, level: 'owner' })
     .execute();
-  change
-    .within(created.id)
-    .record('companies.create', {
-      subject: `company:${created.id}`,
-      data: z.encode(newCompanySchema, company),
-    });
+  change.within(created.id).record('companies.create', {
+    subject: `company:${created.id}`,
+    data: z.encode(newCompanySchema, company),
+  });
   return { ...created, spent: 0, level: 'owner' };
 }
 

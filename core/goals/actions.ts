@@ -18,7 +18,7 @@ export const listGoals = defineQuery({
       context.db.selectFrom('goals').selectAll().where('companyId', '=', context.companyId),
       page,
     );
-    return { ...goals, items: await Promise.all(goals.items.map((goal) => withProgress(context, goal))) };
+    return { ...goals, items: await withProgress(context, goals.items) };
   },
 });
 
@@ -34,7 +34,7 @@ export const goalActions = [
     input: newGoalSchema.extend({ clientId: clientId.optional() }),
     output: goalSchema,
     handler: async (change, { clientId: _clientId, ...goal }) =>
-      withProgress(change, await createGoal(change, goal)),
+      (await withProgress(change, [await createGoal(change, goal)]))[0]!,
   }),
   defineCommand({
     name: 'goals.update',
@@ -52,7 +52,7 @@ export const goalActions = [
         .where((row) => row.and({ companyId: change.companyId, id: changes.id }))
         .returningAll()
         .executeTakeFirstOrThrow(notFound('goal'));
-      return withProgress(change, goal);
+      return (await withProgress(change, [goal]))[0]!;
     },
   }),
 ];

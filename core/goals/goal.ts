@@ -61,16 +61,25 @@ export function checkTarget(core: Core, target: GoalTarget | null | undefined): 
   }
 }
 
+async function progressOf(
+  company: InCompany & { core: Core },
+  target: GoalTarget,
+): Promise<Goal['progress']> {
+  const measure = company.core.registry.measures.get(target.measure);
+  const current = (await measure?.read(company)) ?? null;
+  if (!measure || current === null) return null;
+  const met = target.bound === 'at-least' ? current >= target.value : current <= target.value;
+  return { label: measure.label, unit: measure.unit, current, met };
+}
+
 export async function withProgress(
   company: InCompany & { core: Core },
-  goal: Omit<Goal, 'progress'>,
-): Promise<Goal> {
-  const { target } = goal;
-  const measure = target && company.core.registry.measures.get(target.measure);
-  const current = measure ? await measure.read(company) : null;
-  if (!target || !measure || current === null) return { ...goal, progress: null };
-  const met = target.bound === 'at-least' ? current >= target.value : current <= target.value;
-  return { ...goal, progress: { label: measure.label, unit: measure.unit, current, met } };
+  goals: Omit<Goal, 'progress'>[],
+): Promise<Goal[]> {
+  const measured: Goal[] = [];
+  for (const goal of goals)
+    measured.push({ ...goal, progress: goal.target && (await progressOf(company, goal.target)) });
+  return measured;
 }
 
 export async function createGoal(

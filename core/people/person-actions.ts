@@ -19,6 +19,26 @@ function refuseTakenEmail(error: unknown): never {
   throw codeOf(error) === '23505' ? new Refusal('conflict', 'email: another person already has it') : error;
 }
 
+// Only the operator may: whoever holds a person's link enters every company of theirs.
+export const makeSignInLink = defineCommand({
+  name: 'people.createSignInLink',
+  summary: 'Make a link that signs a person in once, within a day',
+  route: 'POST /people/:id/sign-in-links',
+  creates: true,
+  access: 'operator',
+  subject: (_link, person) => `person:${person.id}`,
+  input: z.strictObject({ id }),
+  output: z.object({ path: z.string(), expiresAt: time }),
+  async handler(change, person) {
+    await change.db
+      .selectFrom('people')
+      .select('id')
+      .where('id', '=', person.id)
+      .executeTakeFirstOrThrow(notFound('person'));
+    return createSignInLink(change, person.id);
+  },
+});
+
 export const personActions = [
   defineQuery({
     name: 'people.me',
@@ -73,25 +93,7 @@ export const personActions = [
         .executeTakeFirstOrThrow()
         .catch(refuseTakenEmail),
   }),
-  // Only the operator may: whoever holds a person's link enters every company of theirs.
-  defineCommand({
-    name: 'people.createSignInLink',
-    summary: 'Make a link that signs a person in once, within a day',
-    route: 'POST /people/:id/sign-in-links',
-    creates: true,
-    access: 'operator',
-    subject: (_link, person) => `person:${person.id}`,
-    input: z.strictObject({ id }),
-    output: z.object({ path: z.string(), expiresAt: time }),
-    async handler(change, person) {
-      await change.db
-        .selectFrom('people')
-        .select('id')
-        .where('id', '=', person.id)
-        .executeTakeFirstOrThrow(notFound('person'));
-      return createSignInLink(change, person.id);
-    },
-  }),
+  makeSignInLink,
   defineQuery({
     name: 'tokens.list',
     summary: "List the caller's API tokens",

@@ -39,8 +39,6 @@ export function openSessions(core: Core, origin: string): Sessions {
     account: { modelName: 'authAccounts' },
     verification: { modelName: 'authVerifications' },
     plugins: [signInLinks(core)],
-    // The server has already refused a request whose origin is not the address that it was sent to.
-    trustedOrigins: (request) => [request?.headers.get('origin')],
     // A link's token cannot be guessed, and behind no proxy the limiter would count all callers as one.
     rateLimit: { enabled: false },
     telemetry: { enabled: false },

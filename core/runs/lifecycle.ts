@@ -11,7 +11,6 @@ import { RUN_TOKEN_PREFIX } from './run-tokens.ts';
 import type { RunStatus, WakeReason } from './run.ts';
 
 export const RUN_LEASE_MS = 15_000;
-const WAKES_KEPT_MAX = 50;
 
 const scheduler = systemActor('Scheduler');
 const leaseEnd = sql<Date>`now() + ${RUN_LEASE_MS} * interval '1 millisecond'`;
@@ -49,7 +48,7 @@ async function claimWakes({ db }: Change, agentId: string): Promise<{ wakes: Wak
   const distinct = new Map(claimed.map(({ reason, cause }) => [`${reason} ${cause}`, { reason, cause }]));
   // One fresh cause is enough to show that the run is not merely part of a loop.
   const depth = claimed.reduce((least, each) => Math.min(least, each.depth), Infinity);
-  return { wakes: [...distinct.values()].slice(0, WAKES_KEPT_MAX), depth };
+  return { wakes: [...distinct.values()], depth };
 }
 
 /** Starts a run that claims all of an agent's waiting wakes, unless there are none or it is already running. */
@@ -139,7 +138,7 @@ export function finishRun(
       .set({ status: ending.status, summary: ending.summary, tokenHash: null, finishedAt: sql`now()` })
       .where('id', '=', run.runId)
       .where('status', '=', 'running')
-      .returning(['agentId', 'depth'])
+      .returning(['agentId', 'depth', 'wakes'])
       .executeTakeFirst();
     if (!finished) return;
 
@@ -152,7 +151,12 @@ export function finishRun(
       .execute();
     for (const { id } of freed) change.record('tickets.release', { subject: `ticket:${id}`, cause: subject });
     if (interrupted)
-      await wake(change, { id: finished.agentId }, { reason: 'retry', cause: subject }, finished.depth + 1);
+      await wake(
+        change,
+        { id: finished.agentId },
+        [{ reason: 'retry', cause: subject }, ...finished.wakes],
+        finished.depth + 1,
+      );
     change.record('runs.finish', { subject, data });
   });
 }

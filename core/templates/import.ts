@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
-import { defineCommand } from '../actions/action.ts';
-import type { Change } from '../actions/change.ts';
-import { clientId, id, name } from '../actions/fields.ts';
+import { defineHandoff } from '../actions/action.ts';
+import { makeChange, type Change } from '../actions/change.ts';
+import { id, name } from '../actions/fields.ts';
 import { invalidField } from '../actions/validate.ts';
 import { agentSchema } from '../agents/agent.ts';
 import { hireAgent } from '../agents/staff.ts';
+import { INSTANCE_CHAIN } from '../audit/chain.ts';
 import { createCompany } from '../companies/company.ts';
 import { createGoal, goalSchema } from '../goals/goal.ts';
 import { readTemplate, type Template } from './template.ts';
@@ -80,39 +81,45 @@ async function staffCompany(change: Change, template: Template, paused: boolean)
   return warnings;
 }
 
-export const importTemplate = defineCommand({
+export const importTemplate = defineHandoff({
   name: 'companies.import',
   summary: 'Create a company from a template: all of it, or nothing',
   route: 'POST /imports',
   creates: true,
   access: 'operator',
-  subject: ({ companyId }) => `company:${companyId}`,
   input: z.strictObject({
     template: z.record(z.string(), z.unknown()),
     name: name.optional().describe("In place of the template's own."),
     paused: z.boolean().default(false).describe('Pauses every agent.'),
-    clientId: clientId.optional(),
   }),
   output: z.object({ companyId: id, warnings: z.array(z.string()) }),
-  async handler(onInstance, input) {
-    const sections = [...onInstance.core.registry.templateSections.values()];
-    const template = readTemplate(
-      input.template,
-      sections.map((section) => section.name),
+  async handler({ core, actor }, input) {
+    const { templateSections } = core.registry;
+    const template = readTemplate(input.template, [...templateSections.keys()]);
+    const present = [...templateSections.values()].filter(
+      (section) => input.template[section.name] !== undefined,
     );
-    const { mission, strategy, monthlyBudget } = template;
-    const company = await createCompany(onInstance, {
-      name: input.name ?? template.name,
-      mission,
-      strategy,
-      monthlyBudget,
-    });
+    const sections = await Promise.all(
+      present.map((section) => section.prepare(input.template[section.name])),
+    );
 
-    const change = onInstance.within(company.id);
-    const warnings = await staffCompany(change, template, input.paused);
-    for (const section of sections.filter((each) => input.template[each.name] !== undefined)) {
-      warnings.push(...(await section.apply(change, input.template[section.name])));
-    }
-    return { companyId: company.id, warnings };
+    return makeChange(core, INSTANCE_CHAIN, actor, async (onInstance) => {
+      const { mission, strategy, monthlyBudget } = template;
+      const company = await createCompany(onInstance, {
+        name: input.name ?? template.name,
+        mission,
+        strategy,
+        monthlyBudget,
+      });
+      onInstance.record('companies.import', { subject: `company:${company.id}`, data: input });
+
+      const change = onInstance.within(company.id);
+      const warnings = await staffCompany(change, template, input.paused);
+      for (const section of sections) await section.apply(change);
+      return {
+        companyId: company.id,
+        warnings: [...warnings, ...sections.flatMap((section) => section.warnings)],
+      };
+    });
   },
 });

@@ -12,8 +12,8 @@ const TEMPLATE_VERSION = 1;
 /** A top-level part of a template that a distribution owns. */
 export interface TemplateSection {
   readonly name: string;
-  /** Checks the section and sets it up in the new company. Gives warnings for whoever imports it. */
-  apply(change: Change, section: unknown): Promise<string[]>;
+  /** Checks the section, reading whatever it needs from outside before any transaction opens. */
+  prepare(section: unknown): Promise<{ warnings: string[]; apply: (change: Change) => Promise<void> }>;
 }
 
 /** Names a goal or an agent within the file, since ids are only made on import. */

@@ -25,7 +25,7 @@ async function checkReferences(change: Change, ticket: Partial<Ticket>): Promise
 
 export async function wakeAssignee(change: Change, ticket: Ticket, reason: string): Promise<void> {
   if (ticket.assigneeId === null || isClosed(ticket.status)) return;
-  await wake(change, { id: ticket.assigneeId }, { reason, cause: `ticket:${ticket.id}` });
+  await wake(change, { id: ticket.assigneeId }, [{ reason, cause: `ticket:${ticket.id}` }]);
 }
 
 function save(
@@ -63,6 +63,42 @@ const listTickets = defineQuery({
     ),
 });
 
+export const createTicket = defineCommand({
+  name: 'tickets.create',
+  summary: 'Open a ticket or a sub-ticket, and wake its assignee',
+  route: 'POST /tickets',
+  creates: true,
+  access: can.writeTickets,
+  subject: 'ticket',
+  input: z.strictObject({
+    title: fields.title,
+    body: fields.body.default(''),
+    assigneeId: fields.assigneeId.default(null),
+    goalId: fields.goalId.default(null),
+    parentId: id.nullable().default(null),
+    clientId: clientId.optional(),
+  }),
+  output: ticketSchema,
+  async handler(change, { clientId: _clientId, ...input }) {
+    await checkReferences(change, input);
+    if ((await parentsOf(change, input)).length >= NESTING_MAX) {
+      throw invalidField('parentId', `tickets nest at most ${NESTING_MAX} deep`);
+    }
+    const ticket = await change.db
+      .insertInto('tickets')
+      .values({
+        ...input,
+        id: newId(),
+        companyId: change.companyId,
+        createdBy: JSON.stringify(refOf(change.actor)),
+      })
+      .returningAll()
+      .executeTakeFirstOrThrow();
+    await wakeAssignee(change, ticket, 'assigned');
+    return ticket;
+  },
+});
+
 export const ticketActions = [
   listTickets,
   defineQuery({
@@ -77,41 +113,7 @@ export const ticketActions = [
       return { ...ticket, lineage: await lineageOf(context, ticket) };
     },
   }),
-  defineCommand({
-    name: 'tickets.create',
-    summary: 'Open a ticket or a sub-ticket, and wake its assignee',
-    route: 'POST /tickets',
-    creates: true,
-    access: can.writeTickets,
-    subject: 'ticket',
-    input: z.strictObject({
-      title: fields.title,
-      body: fields.body.default(''),
-      assigneeId: fields.assigneeId.default(null),
-      goalId: fields.goalId.default(null),
-      parentId: id.nullable().default(null),
-      clientId: clientId.optional(),
-    }),
-    output: ticketSchema,
-    async handler(change, { clientId: _clientId, ...input }) {
-      await checkReferences(change, input);
-      if ((await parentsOf(change, input)).length >= NESTING_MAX) {
-        throw invalidField('parentId', `tickets nest at most ${NESTING_MAX} deep`);
-      }
-      const ticket = await change.db
-        .insertInto('tickets')
-        .values({
-          ...input,
-          id: newId(),
-          companyId: change.companyId,
-          createdBy: JSON.stringify(refOf(change.actor)),
-        })
-        .returningAll()
-        .executeTakeFirstOrThrow();
-      await wakeAssignee(change, ticket, 'assigned');
-      return ticket;
-    },
-  }),
+  createTicket,
   defineCommand({
     name: 'tickets.update',
     summary: 'Edit, reassign, block, close or reopen a ticket',

@@ -1,8 +1,17 @@
 import { sha256Hex } from '#base/crypto/hash.ts';
+import { notify } from '#base/database/notifications.ts';
+import type { Change } from '../actions/change.ts';
 import type { Heartbeat } from '../agents/agent.ts';
 import { allQueues, queueOf } from '../agents/roles.ts';
 import type { Core } from '../core.ts';
 import type { AgentJob } from './wake.ts';
+
+export const HEARTBEATS_TOPIC = 'heartbeats';
+
+/** Has the sweeper bring the schedulers up to date as soon as the change commits. */
+export function rescheduleHeartbeats({ db }: Change): Promise<void> {
+  return notify(db, HEARTBEATS_TOPIC);
+}
 
 /** The id covers the timing, so an edited heartbeat is a new scheduler and an unchanged one is left alone. */
 function schedulerIdOf(agentId: string, { name, everySeconds, cron, timeZone }: Heartbeat): string {

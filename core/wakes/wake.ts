@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { inChunks } from '#base/database/chunks.ts';
 import { newId } from '#base/ids.ts';
 import type { Change } from '../actions/change.ts';
 import { queueOf } from '../agents/roles.ts';
@@ -29,10 +30,11 @@ async function ring(core: Core, agent: { id: string; companyId: string; role: st
 export async function wake(
   change: Change,
   who: { id: string } | { role: string },
-  why: WakeReason,
+  reasons: readonly WakeReason[],
   depth = change.actor.kind === 'agent' ? change.actor.depth + 1 : 0,
 ): Promise<number> {
   const { db, companyId, actor } = change;
+  if (reasons.length === 0) return 0;
   const active = await db
     .selectFrom('agents')
     .select(['id', 'companyId', 'role'])
@@ -43,13 +45,13 @@ export async function wake(
 
   if (depth > WAKE_DEPTH_MAX) {
     for (const { id } of agents)
-      change.record('wakes.drop', { subject: `agent:${id}`, data: { ...why, depth } });
+      change.record('wakes.drop', { subject: `agent:${id}`, data: { reasons, depth } });
     return 0;
   }
-  await db
-    .insertInto('wakes')
-    .values(agents.map((agent) => ({ id: newId(), companyId, agentId: agent.id, depth, ...why })))
-    .execute();
+  const rows = agents.flatMap((agent) =>
+    reasons.map((why) => ({ id: newId(), companyId, agentId: agent.id, depth, ...why })),
+  );
+  await inChunks(rows, (chunk) => db.insertInto('wakes').values(chunk).execute());
   for (const agent of agents) change.afterCommit(() => ring(change.core, agent));
   return agents.length;
 }

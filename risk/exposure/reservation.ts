@@ -1,11 +1,8 @@
 import { divide, mulDiv, ONE, type Cash, type Price, type Size } from '#base/money/index.ts';
-import { feeFor, type Liquidity } from '#markets/fees.ts';
+import { feeFor, ROUNDED_FILLS_MAX, type Liquidity } from '#markets/fees.ts';
 import type { Market } from '#markets/market.ts';
 import type { OrderTerms } from '#markets/order.ts';
 import { directionOf, type Direction } from '../portfolio/book-fill.ts';
-
-/** Kalshi rounds each fill against us, and rebates what that adds up to. This many roundings are reserved. */
-const ROUNDED_FILLS_MAX = 20;
 
 /** So many contracts that a venue's rounding vanishes from the fee for one. */
 const FEE_SAMPLE_SIZE: Size = 1_000_000 * ONE;

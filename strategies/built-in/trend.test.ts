@@ -37,7 +37,7 @@ test('minutes without a candle count as unchanged', () => {
   expect(price(closes, sparse)).toEqual(price(closes));
 });
 
-test('no history makes a built-in fail or stray over 12 cents from the market', () => {
+test('no history makes a built-in fail or stray over 12 cents from the market', async () => {
   const cents = fc.integer({ min: 2, max: 98 });
   const signal = fc.record({
     direction: fc.constantFrom('yes', 'no'),
@@ -57,5 +57,5 @@ test('no history makes a built-in fail or stray over 12 cents from the market', 
       }
     },
   );
-  void fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });

@@ -87,7 +87,7 @@ test.each([NaN, 1.01, -1])('%d is refused as a probability', (probability) => {
   expect(() => size({ probability })).toThrow('is not a probability');
 });
 
-test('every order is valid, keeps its edge and its caps, and repeating the idea never passes the target', () => {
+test('every order is valid, keeps its edge and its caps, and repeating the idea never passes the target', async () => {
   const tapered = [
     { start: 0, end: 10 * CENT, step: 1_000 },
     { start: 10 * CENT, end: ONE, step: CENT },
@@ -132,6 +132,6 @@ test('every order is valid, keeps its edge and its caps, and repeating the idea 
       expect(round).toBeLessThan(3);
     }
   });
-  void fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
   expect(orders).toBeGreaterThan(200);
 });

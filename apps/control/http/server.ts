@@ -1,0 +1,95 @@
+import path from 'node:path';
+import fastifyStatic from '@fastify/static';
+import Fastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+} from 'fastify';
+import { sql } from 'kysely';
+import { messageOf, Refusal } from '#base/errors.ts';
+import { packageRoot } from '#base/package-root.ts';
+import type { Core } from '#core/core.ts';
+import { addActionRoutes } from './action-routes.ts';
+import { apiDocument } from './api-document.ts';
+import { addAuthentication, type Authenticate } from './authentication.ts';
+import { BODY_BYTES_MAX, errorBody, refusalFor } from './errors.ts';
+import { addLiveRoute } from './live-route.ts';
+
+const safetyHeaders = {
+  // Framed by another page, the Approve button could be clicked unawares.
+  'content-security-policy': "frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'same-origin',
+};
+
+function parseBody(text: string): unknown {
+  try {
+    return text.trim() === '' ? undefined : JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new Refusal('invalid_input', `The body is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+async function addDeskUi(app: FastifyInstance, authenticate: Authenticate): Promise<void> {
+  await app.register(fastifyStatic, {
+    root: path.join(packageRoot, 'apps/desk-ui/build'),
+    suppressWarning: true,
+  });
+  app.setNotFoundHandler(async (request, reply) => {
+    const { method, url } = request;
+    // The desk routes its own pages in the browser.
+    if (method === 'GET' && !/^\/(api|_app)\//.test(url)) return reply.sendFile('index.html');
+    if (url.startsWith('/api/v1/')) await authenticate(request);
+    throw new Refusal(
+      'not_found',
+      `There is no route ${method} ${url.split('?')[0]}. See /api/openapi.json.`,
+    );
+  });
+}
+
+export async function createServer(core: Core, isReady: () => boolean): Promise<FastifyInstance> {
+  const sendError = (error: FastifyError, request: FastifyRequest, reply: FastifyReply): void => {
+    const refusal = refusalFor(error);
+    if (!refusal) core.log.error({ err: error, route: request.routeOptions.url }, 'a request failed');
+    void reply
+      .code(refusal?.httpStatus ?? 500)
+      .send(
+        errorBody(
+          refusal?.code ?? 'internal',
+          refusal?.message ?? "Vigil failed. The server's log says why.",
+        ),
+      );
+  };
+  const app = Fastify({
+    bodyLimit: BODY_BYTES_MAX,
+    forceCloseConnections: true,
+    frameworkErrors: sendError,
+    routerOptions: { maxParamLength: 400 },
+  });
+  app.setErrorHandler(sendError);
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser(
+    'application/json',
+    { parseAs: 'string' },
+    (_request: FastifyRequest, text: string) => Promise.try(parseBody, text),
+  );
+  app.addHook('onRequest', (_request, reply, done) => {
+    void reply.headers(safetyHeaders);
+    done();
+  });
+
+  app.get('/api/health', async () => {
+    if (!isReady()) throw new Refusal('unavailable', 'Vigil is starting.');
+    await sql`select 1`.execute(core.db);
+    return { status: 'ok' };
+  });
+  let document: object | undefined;
+  app.get('/api/openapi.json', () => (document ??= apiDocument(core.registry)));
+
+  const authenticate = addAuthentication(app, core);
+  addActionRoutes(app, core, authenticate);
+  addLiveRoute(app, core, authenticate);
+  await addDeskUi(app, authenticate);
+  return app;
+}

@@ -1,0 +1,54 @@
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { PersonActor } from '#core/actions/actor.ts';
+import { perform } from '#core/actions/perform.ts';
+import type { Core } from '#core/core.ts';
+import { importTemplate } from '#core/templates/import.ts';
+import { updateDesk } from '#desk/desks/actions.ts';
+import { loadTemplate, withReplay, type ReplayChoice } from './template-files.ts';
+
+const FUND_TEMPLATE = 'prediction-market-fund';
+
+async function importFund(core: Core, caller: PersonActor, choice: ReplayChoice): Promise<string[]> {
+  const template = withReplay(await loadTemplate(FUND_TEMPLATE), choice);
+  const recording = choice.replay?.[0];
+  const name =
+    String(template.name) + (recording === undefined ? '' : ` (${path.basename(recording).slice(0, 100)})`);
+  const { warnings } = await perform(core, importTemplate, { caller, input: { template, name } });
+  const markets = recording === undefined ? 'generated practice markets' : 'the recording';
+  return [
+    `Imported "${name}". It trades ${markets}, with no real money.`,
+    ...warnings.map((warning) => `warning: ${warning}`),
+  ];
+}
+
+/**
+ * The first start imports the fund, and so does a start with a recording that no desk has yet.
+ * Any other start carries on. `files` are the recordings that `choice` stands for. Gives notes for the operator.
+ */
+export async function ensureFund(
+  core: Core,
+  caller: PersonActor,
+  choice: ReplayChoice,
+  files: readonly string[] | undefined,
+): Promise<string[]> {
+  const companies = await core.db
+    .selectFrom('companies')
+    .leftJoin('desks', 'desks.companyId', 'companies.id')
+    .select(['id', 'name', 'source', 'feed'])
+    .orderBy('id', 'desc')
+    .execute();
+  const fund = companies.find(
+    ({ source }) =>
+      source && isDeepStrictEqual(files, source.kind === 'recordings' ? source.files : undefined),
+  );
+  if (!fund) return files || companies.length === 0 ? importFund(core, caller, choice) : [];
+
+  if (choice.speed !== undefined)
+    await perform(core, updateDesk, { caller, companyId: fund.id, input: { speed: choice.speed } });
+  return fund.feed === 'ended'
+    ? [
+        `"${fund.name}" has played its recording to the end. To play it again: vigil import ${FUND_TEMPLATE} --replay PATH`,
+      ]
+    : [`"${fund.name}" carries on from where it stopped.`];
+}

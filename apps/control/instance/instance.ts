@@ -1,0 +1,85 @@
+import { newToken } from '#base/crypto/hash.ts';
+import { openDataDir, readOrCreateSecret } from '#base/data-dir/data-dir.ts';
+import type { Stoppable } from '#base/repeat.ts';
+import type { Settings } from '#base/settings.ts';
+import { perform } from '#core/actions/perform.ts';
+import { writeCheckpoints } from '#core/audit/checkpoints.ts';
+import type { Core } from '#core/core.ts';
+import { ensureOperator, provisionToken } from '#core/people/people.ts';
+import { makeSignInLink } from '#core/people/person-actions.ts';
+import { finishLostRuns } from '#core/runs/lifecycle.ts';
+import { startSweeper } from '#core/sweeper.ts';
+import { releaseLeasesOf } from '#desk/engine/lease.ts';
+import { startAgentWorkers } from '#workers/agents.ts';
+import { hostEngines } from '#workers/engines.ts';
+import type { Machine } from '#workers/runtimes/runtime.ts';
+import { createServer } from '../http/server.ts';
+import { ensureFund } from './first-fund.ts';
+import { listenOnLoopback, socketOpener } from './listen.ts';
+import { announceLocalServer } from './local-server.ts';
+import { openCore } from './open-core.ts';
+import type { ReplayChoice } from './template-files.ts';
+
+export interface InstanceOptions extends ReplayChoice {
+  readonly dataDir: string;
+  readonly port: number;
+  readonly empty?: boolean;
+}
+
+export interface Instance extends Stoppable {
+  readonly core: Core;
+  readonly url: string;
+  readonly signInUrl: string;
+  /** What the operator should know of this start. */
+  readonly notes: readonly string[];
+}
+
+async function startWork(stack: AsyncDisposableStack, core: Core, machine: Machine): Promise<void> {
+  // We hold the data directory, so whoever last worked under its id is dead, and its leases need not be waited out.
+  const workerId = readOrCreateSecret(machine.dataDir, 'worker-id');
+  await releaseLeasesOf(core.db, workerId);
+  await finishLostRuns(core, workerId);
+
+  stack.defer(() =>
+    writeCheckpoints(core).catch((error: unknown) =>
+      core.log.warn({ err: error }, 'the last checkpoint failed'),
+    ),
+  );
+  // Stopped in reverse, so that a run which is finishing still gets its verdict.
+  for (const part of [
+    startSweeper(core),
+    hostEngines(core, workerId),
+    startAgentWorkers(core, machine, workerId),
+  ]) {
+    stack.defer(() => part.stop());
+  }
+}
+
+/** Starts everything. If a step fails, the steps before it are undone. */
+export async function startInstance(settings: Settings, options: InstanceOptions): Promise<Instance> {
+  const recordings =
+    options.replay &&
+    (await (await import('#connectors/recordings/index.ts')).inspectRecordings(options.replay));
+  await using stack = new AsyncDisposableStack();
+  const dataDir = stack.adopt(await openDataDir(options.dataDir), (held) => held.release()).path;
+  const core = await openCore(stack, settings, dataDir);
+
+  let ready = false;
+  const app = stack.adopt(await createServer(core, () => ready), (server) => server.close());
+  const apiPort = await listenOnLoopback(app, options.port);
+  const url = app.listeningOrigin;
+
+  const operator = await ensureOperator(core);
+  const localToken = newToken('vigil_');
+  await provisionToken(core, operator.id, 'Commands on this machine', localToken);
+  if (settings.adminToken) await provisionToken(core, operator.id, 'VIGIL_ADMIN_TOKEN', settings.adminToken);
+  const notes = options.empty ? [] : await ensureFund(core, operator, options, recordings?.files);
+  const link = await perform(core, makeSignInLink, { caller: operator, input: { id: operator.id } });
+
+  await startWork(stack, core, { dataDir, apiPort, apiSocketPath: socketOpener(stack, app) });
+  stack.defer(await announceLocalServer(dataDir, { pid: process.pid, url, token: localToken }));
+  ready = true;
+
+  const running = stack.move();
+  return { core, url, signInUrl: url + link.path, notes, stop: () => running.disposeAsync() };
+}

@@ -1,0 +1,37 @@
+import { openDatabase } from '#base/database/database.ts';
+import { migrate } from '#base/database/migrate.ts';
+import { Notifications } from '#base/database/notifications.ts';
+import { createLog } from '#base/log.ts';
+import { openQueues } from '#base/queue.ts';
+import type { Settings } from '#base/settings.ts';
+import type { Core } from '#core/core.ts';
+import { LiveUpdates } from '#core/live/live-updates.ts';
+import { coreMigrations } from '#core/schema/migrations.ts';
+import { deskMigrations } from '#desk/schema/migrations.ts';
+import { registry } from './registry.ts';
+import { openStorage } from './storage.ts';
+
+/** Everything that it opens is closed with `stack`, in reverse. */
+export async function openCore(
+  stack: AsyncDisposableStack,
+  settings: Settings,
+  dataDir: string,
+): Promise<Core> {
+  const log = createLog(settings.logLevel);
+  const { databaseUrl, keys, checkpointFiles } = await openStorage(stack, settings, dataDir);
+  await migrate(databaseUrl, log, [coreMigrations, deskMigrations]);
+
+  const db = stack.adopt(openDatabase(databaseUrl, log), (open) => open.destroy());
+  const notifications = stack.adopt(new Notifications(databaseUrl, log), (open) => open.close());
+  const queues = stack.adopt(await openQueues(databaseUrl, settings.redisUrl, log), (open) => open.close());
+  return {
+    db,
+    log,
+    keys,
+    queues,
+    notifications,
+    live: new LiveUpdates(db, notifications, log),
+    checkpointFiles,
+    registry,
+  };
+}

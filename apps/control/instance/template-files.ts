@@ -1,0 +1,78 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { messageOf, Refusal } from '#base/errors.ts';
+import { packageRoot } from '#base/package-root.ts';
+
+const TEMPLATE_BYTES_MAX = 1_000_000;
+const NESTING_MAX = 20;
+const bundledFolder = path.join(packageRoot, 'templates');
+
+type TemplateDocument = Record<string, unknown>;
+
+export interface ReplayChoice {
+  /** Absolute paths. */
+  readonly replay?: readonly string[];
+  readonly speed?: number;
+}
+
+const isObject = (value: unknown): value is TemplateDocument =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function nestsTooDeep(value: unknown, levelsLeft = NESTING_MAX): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levelsLeft === 0 || Object.values(value).some((inner) => nestsTooDeep(inner, levelsLeft - 1));
+}
+
+async function locate(source: string): Promise<string> {
+  const bundled = (await readdir(bundledFolder)).map((name) => path.basename(name, '.json'));
+  if (bundled.includes(source)) return path.join(bundledFolder, `${source}.json`);
+  for (const file of [source, path.join(source, 'template.json')]) {
+    const found = await stat(file).catch(() => undefined);
+    if (!found?.isFile()) continue;
+    if (found.size > TEMPLATE_BYTES_MAX)
+      throw new Refusal('too_large', `${file} is larger than a template may be: 1 MB.`);
+    return file;
+  }
+  throw new Refusal(
+    'not_found',
+    `${source} is not a file, a folder with a template.json, or a bundled template (${bundled.join(', ')}).`,
+  );
+}
+
+/** Windows editors save UTF-16, or UTF-8 with a byte order mark, or their own code page. */
+function decode(bytes: Buffer): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+/** Reads a template's file. The server checks what is in it. */
+export async function loadTemplate(source: string): Promise<TemplateDocument> {
+  const file = await locate(source);
+  const text = decode(await readFile(file));
+  let template: unknown;
+  try {
+    template = JSON.parse(text);
+  } catch (error) {
+    throw new Refusal('invalid_input', `${file} is not valid JSON: ${messageOf(error)}`);
+  }
+  if (!isObject(template))
+    throw new Refusal('invalid_input', `${file} is not a template: it must hold one JSON object.`);
+  if (nestsTooDeep(template))
+    throw new Refusal('invalid_input', `${file} nests more than ${NESTING_MAX} levels deep.`);
+  return template;
+}
+
+export function withReplay(template: TemplateDocument, { replay, speed }: ReplayChoice): TemplateDocument {
+  if (replay === undefined && speed === undefined) return template;
+  if (!isObject(template.desk))
+    throw new Refusal('invalid_input', 'This template has no desk, so --replay and --speed do not apply.');
+  return {
+    ...template,
+    desk: { ...template.desk, ...(replay && { recordings: replay }), ...(speed && { speed }) },
+  };
+}

@@ -1,0 +1,23 @@
+import { Command } from 'commander';
+import { messageOf, Refusal } from '#base/errors.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { addAuditCommand } from './commands/audit.ts';
+import { addBookCommand } from './commands/book.ts';
+import { addImportCommand } from './commands/import.ts';
+import { addSignInCommand } from './commands/sign-in.ts';
+import { addStartCommand } from './commands/start.ts';
+
+const program = new Command('vigil').description(manifest.description).version(manifest.version);
+for (const add of [addStartCommand, addSignInCommand, addImportCommand, addAuditCommand, addBookCommand])
+  add(program);
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', () => undefined);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const showStack = process.env.VIGIL_LOG_LEVEL === 'debug' && !(error instanceof Refusal);
+  console.error(showStack ? error : `error: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

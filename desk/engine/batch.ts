@@ -1,0 +1,76 @@
+import type { Insertable } from 'kysely';
+import type { Tables } from '#base/database/database.ts';
+import type { Cash, Size } from '#base/money/index.ts';
+import type { ActorRef } from '#core/actions/actor.ts';
+import type { Happening } from '#core/actions/change.ts';
+import type { ApprovalRequest } from '#core/approvals/requests.ts';
+import type { WakeReason } from '#core/runs/run.ts';
+import type { OrderState } from '#markets/order-states.ts';
+import type { OrderTerms } from '#markets/order.ts';
+import type { Position } from '#risk/index.ts';
+import type { JournalEntry } from '../ledger/journal.ts';
+import type { ProposalStatus, StatedReason, StoredVerdict } from '../proposals/proposal.ts';
+
+export type NewRow<Table extends keyof Tables> = Omit<Insertable<Tables[Table]>, 'companyId'>;
+
+export interface DeskOrder {
+  readonly id: string;
+  readonly proposalId: string;
+  readonly terms: OrderTerms;
+  readonly author: ActorRef;
+  readonly atMs: number;
+  readonly unapprovedRisk: Cash;
+  state: OrderState;
+  statusReason: string | null;
+  filled: Size;
+  fillCount: number;
+}
+
+export interface DeskProposal {
+  readonly id: string;
+  readonly terms: OrderTerms;
+  readonly author: ActorRef;
+  status: ProposalStatus;
+  denials: StatedReason[];
+  verdicts: StoredVerdict[];
+  approvalId: string | null;
+  orderId: string | null;
+}
+
+/** What has happened in memory since the last commit. It is stored whole or, if the engine fails, not at all. */
+export class Batch {
+  readonly markets: NewRow<'markets'>[] = [];
+  readonly candles: NewRow<'candles'>[] = [];
+  readonly news: NewRow<'news'>[] = [];
+  readonly proposals = new Set<DeskProposal>();
+  readonly orders = new Set<DeskOrder>();
+  readonly fills: NewRow<'fills'>[] = [];
+  readonly settlements: NewRow<'settlements'>[] = [];
+  readonly journal: JournalEntry[] = [];
+  readonly positions = new Map<string, Position>();
+  readonly equitySamples: NewRow<'equitySamples'>[] = [];
+  readonly approvalRequests: ApprovalRequest[] = [];
+  readonly voidedApprovals: { proposalId: string; reason: string }[] = [];
+  readonly happenings: [action: string, happening: Happening][] = [];
+  readonly wakes: (WakeReason & { role: string })[] = [];
+  /** Accepted orders, which may leave only once this batch has committed them as `sending`. */
+  readonly toSend: DeskOrder[] = [];
+
+  record(action: string, happening: Happening): void {
+    this.happenings.push([action, happening]);
+  }
+
+  wake(role: string, reason: string, cause: string): void {
+    this.wakes.push({ role, reason, cause });
+  }
+
+  notePositions(positions: readonly Position[]): void {
+    for (const position of positions)
+      this.positions.set(`${position.outcome} ${position.marketId}`, position);
+  }
+
+  /** Whether it holds more than prices, and so should not wait for the next regular commit. */
+  get isUrgent(): boolean {
+    return this.happenings.length > 0 || this.news.length > 0;
+  }
+}

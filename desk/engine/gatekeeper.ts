@@ -1,0 +1,165 @@
+import type { Selectable } from 'kysely';
+import { z } from 'zod';
+import type { Tables } from '#base/database/database.ts';
+import { newId } from '#base/ids.ts';
+import { formatCash } from '#base/money/index.ts';
+
+import type { MarketBoard } from '#markets/board.ts';
+import { EMPTY_DEPTH } from '#markets/book.ts';
+import { judge, reasonToJson, type GateRequest, type RiskState, type Verdict } from '#risk/index.ts';
+import { describeTerms, rowOfTerms, termsOf, termsSchema } from '../orders/terms.ts';
+import { ORDER_APPROVAL_LIFE_MS, orderApproval } from '../proposals/order-approval.ts';
+import { verdictSchema, type StatedReason } from '../proposals/proposal.ts';
+import type { Batch, DeskOrder, DeskProposal } from './batch.ts';
+import { STORED_LEVELS } from './market-recorder.ts';
+
+/** What every verdict of one batch shares. */
+export interface Sitting extends Pick<
+  GateRequest,
+  'feedAlive' | 'deskState' | 'limits' | 'bankroll' | 'nowMs'
+> {
+  readonly limitsVersion: number;
+
+  readonly batch: Batch;
+}
+
+export function deskProposalOf(row: Selectable<Tables['proposals']>): DeskProposal {
+  const { id, author, status, denials, verdicts, approvalId, orderId } = row;
+  return { id, terms: termsOf(row), author, status, denials, verdicts, approvalId, orderId };
+}
+
+/** Takes proposals through the gate, and holds those that wait for a person. Only it makes an order. */
+export class Gatekeeper {
+  readonly #risk: RiskState;
+  readonly #board: MarketBoard;
+  readonly #waiting: Map<string, DeskProposal>;
+
+  constructor(risk: RiskState, board: MarketBoard, waiting: readonly DeskProposal[]) {
+    this.#risk = risk;
+    this.#board = board;
+    this.#waiting = new Map(waiting.map((proposal) => [proposal.id, proposal]));
+  }
+
+  get waiting(): ReadonlyMap<string, DeskProposal> {
+    return this.#waiting;
+  }
+
+  judgeNew(row: Selectable<Tables['proposals']>, sitting: Sitting): void {
+    const { clientId, reason, forecastId, runId, goalId } = row;
+    const proposal = deskProposalOf(row);
+    const subject = `proposal:${proposal.id}`;
+    const terms = z.encode(termsSchema, row);
+    const cause = forecastId ? `forecast:${forecastId}` : runId && `run:${runId}`;
+    sitting.batch.record('proposals.submit', {
+      subject,
+      cause,
+      by: row.author,
+      data: { ...terms, clientId, reason, runId, goalId },
+    });
+
+    const verdict = this.#judge(proposal, sitting);
+    if (verdict.status !== 'awaiting_approval') return;
+    const { market } = this.#board.get(row.market)!;
+    this.#risk.reserve(proposal.id, market, proposal.terms, verdict, sitting.nowMs);
+    this.#waiting.set(proposal.id, proposal);
+    proposal.approvalId = newId();
+    sitting.batch.approvalRequests.push({
+      id: proposal.approvalId,
+      kind: orderApproval.name,
+      subjectId: proposal.id,
+      summary: `${describeTerms(proposal.terms)}: ${market.title}`,
+      terms: { ...terms, worstLoss: formatCash(verdict.worstLoss) },
+      lifeMs: ORDER_APPROVAL_LIFE_MS,
+      requestedBy: row.author,
+      cause: subject,
+    });
+  }
+
+  /** An approval is used once: whatever the second verdict is, the proposal no longer waits. */
+  judgeApproved(proposalId: string, sitting: Sitting): void {
+    const proposal = this.#stopWaiting(proposalId);
+    if (proposal) this.#judge(proposal, sitting);
+  }
+
+  /** Ends a proposal that was waiting for a person, and takes back its request if that is still open. */
+  drop(proposalId: string, denial: StatedReason, batch: Batch): void {
+    const proposal = this.#stopWaiting(proposalId);
+    if (!proposal) return;
+    proposal.status = 'denied';
+    proposal.denials = [denial];
+    batch.proposals.add(proposal);
+    batch.voidedApprovals.push({ proposalId, reason: denial.message });
+    batch.record('proposals.drop', {
+      subject: `proposal:${proposalId}`,
+      cause: `approval:${proposal.approvalId}`,
+      data: denial,
+    });
+  }
+
+  /** In one market, or in all. */
+  dropAll(denial: StatedReason, batch: Batch, marketId?: string): void {
+    for (const { id, terms } of this.#waiting.values()) {
+      if (marketId === undefined || terms.marketId === marketId) this.drop(id, denial, batch);
+    }
+  }
+
+  #stopWaiting(proposalId: string): DeskProposal | undefined {
+    const proposal = this.#waiting.get(proposalId);
+    if (this.#waiting.delete(proposalId)) this.#risk.release(proposalId);
+    return proposal;
+  }
+
+  #judge(proposal: DeskProposal, sitting: Sitting): Verdict {
+    const { terms, approvalId } = proposal;
+    const { batch, nowMs, limitsVersion } = sitting;
+    const listing = this.#board.get(terms.marketId);
+    const verdict = judge({ ...sitting, terms, listing, risk: this.#risk, approved: approvalId !== null });
+    const stored = z.encode(verdictSchema, {
+      ...verdict,
+      denials: verdict.denials.map(reasonToJson),
+      approvalReasons: verdict.approvalReasons.map(reasonToJson),
+      limitUse: [...verdict.limitUse],
+      at: new Date(nowMs),
+      limitsVersion,
+      depth: listing?.book.depth(STORED_LEVELS) ?? EMPTY_DEPTH,
+    });
+    proposal.status = verdict.status;
+    proposal.denials = stored.denials;
+    proposal.verdicts.push(stored);
+    batch.proposals.add(proposal);
+    const subject = `proposal:${proposal.id}`;
+    batch.record('gate.judge', {
+      subject,
+      cause: approvalId ? `approval:${approvalId}` : subject,
+      data: stored,
+    });
+
+    if (verdict.status === 'accepted') this.#makeOrder(proposal, verdict, sitting);
+    return verdict;
+  }
+
+  #makeOrder(proposal: DeskProposal, verdict: Verdict, { batch, nowMs }: Sitting): void {
+    const { terms, author } = proposal;
+    const order: DeskOrder = {
+      id: newId(),
+      proposalId: proposal.id,
+      terms,
+      author,
+      atMs: nowMs,
+      unapprovedRisk: verdict.unapprovedRisk,
+      state: 'sending',
+      statusReason: null,
+      filled: 0,
+      fillCount: 0,
+    };
+    this.#risk.reserve(order.id, this.#board.get(terms.marketId)!.market, terms, verdict, nowMs);
+    proposal.orderId = order.id;
+    batch.orders.add(order);
+    batch.toSend.push(order);
+    batch.record('orders.send', {
+      subject: `order:${order.id}`,
+      cause: `proposal:${proposal.id}`,
+      data: z.encode(termsSchema, rowOfTerms(terms)),
+    });
+  }
+}

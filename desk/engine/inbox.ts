@@ -1,0 +1,28 @@
+import type { RawBuilder } from 'kysely';
+import { notification } from '#base/database/notifications.ts';
+import { newId } from '#base/ids.ts';
+import type { InCompany } from '#core/actions/lookup.ts';
+import type { StatedReason } from '../proposals/proposal.ts';
+
+/** What reaches the engine besides proposals. Whoever writes one has already audited it. */
+export type Message =
+  | { readonly kind: 'approved'; readonly proposalId: string }
+  | { readonly kind: 'dropped'; readonly proposalId: string; readonly denial: StatedReason }
+  | { readonly kind: 'cancel'; readonly orderId: string; readonly reason: string }
+  | { readonly kind: 'halted' | 'resumed' };
+
+export const inboxTopicOf = (companyId: string): string => `inbox:${companyId}`;
+
+/** Carries the ids of the proposals that a batch has judged. */
+export const verdictTopicOf = (companyId: string): string => `verdicts:${companyId}`;
+
+/** For the `returning` clause of the statement that adds an inbox row, which saves a round trip. */
+export const ringEngine = (companyId: string): RawBuilder<unknown> => notification(inboxTopicOf(companyId));
+
+export async function tellEngine({ db, companyId }: InCompany, message: Message): Promise<void> {
+  await db
+    .insertInto('deskInbox')
+    .values({ id: newId(), companyId, message: JSON.stringify(message) })
+    .returning(ringEngine(companyId).as('rung'))
+    .execute();
+}

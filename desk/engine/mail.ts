@@ -1,0 +1,42 @@
+import { sql, type Selectable } from 'kysely';
+import type { Tables } from '#base/database/database.ts';
+import type { InCompany } from '#core/actions/lookup.ts';
+import type { Message } from './inbox.ts';
+
+/** The ids of a batch's proposals must fit in one notification, which holds 8,000 bytes. */
+export const PROPOSALS_PER_BATCH_MAX = 200;
+
+export interface Mail {
+  /** Oldest first. */
+  readonly messages: readonly Message[];
+  readonly proposals: readonly Selectable<Tables['proposals']>[];
+}
+
+const TOO_LATE = {
+  code: 'APPROVAL_EXPIRED',
+  message: 'It was approved while the desk was down, and is too old to send.',
+};
+
+/** Empties the inbox. If the batch does not commit, its mail is still there for the next engine. */
+export async function collectMail({ db, companyId }: InCompany): Promise<Mail> {
+  const inbox = await db
+    .deleteFrom('deskInbox')
+    .where('companyId', '=', companyId)
+    .returning(['id', 'message', sql<boolean>`created_at < now() - interval '1 minute'`.as('isOld')])
+    .execute();
+  const messages = inbox
+    .toSorted((a, b) => (a.id < b.id ? -1 : 1))
+    .map(({ message, isOld }): Message =>
+      message.kind === 'approved' && isOld ? { ...message, kind: 'dropped', denial: TOO_LATE } : message,
+    );
+
+  const proposals = await db
+    .selectFrom('proposals')
+    .selectAll()
+    .where('companyId', '=', companyId)
+    .where('status', '=', sql.lit('queued'))
+    .orderBy('id')
+    .limit(PROPOSALS_PER_BATCH_MAX)
+    .execute();
+  return { messages, proposals };
+}

@@ -1,0 +1,35 @@
+import type { Extension } from '#core/registry.ts';
+import { getDesk, setDeskState, updateDesk } from './desks/actions.ts';
+import { deskSection } from './desks/template-section.ts';
+import { getForecast, listForecasts, postForecast } from './forecasts/actions.ts';
+import {
+  getEquityCurve,
+  getPortfolio,
+  listJournal,
+  listSettlements,
+  verifyLedger,
+} from './ledger/actions.ts';
+import { deskMeasures } from './ledger/measures.ts';
+import { getMarket, getNews, listCandles, listMarkets, listNews } from './market-data/actions.ts';
+import { cancelOrder, getOrder, listFills, listOrders } from './orders/actions.ts';
+import { getProposal, listProposals, withdrawProposal } from './proposals/actions.ts';
+import { orderApproval } from './proposals/order-approval.ts';
+import { submitProposal } from './proposals/submit.ts';
+import { listReports, publishReport } from './reports/actions.ts';
+import { getSignal, listSignals, raiseSignal } from './signals/actions.ts';
+
+export const deskExtension: Extension = {
+  actions: [
+    [getDesk, updateDesk, setDeskState],
+    [listMarkets, getMarket, listCandles, listNews, getNews],
+    [listSignals, getSignal, raiseSignal],
+    [listForecasts, getForecast, postForecast],
+    [submitProposal, listProposals, getProposal, withdrawProposal],
+    [listOrders, getOrder, cancelOrder, listFills],
+    [getPortfolio, getEquityCurve, listSettlements, listJournal, verifyLedger],
+    [listReports, publishReport],
+  ].flat(),
+  approvalKinds: [orderApproval],
+  measures: deskMeasures,
+  templateSections: [deskSection],
+};

@@ -1,0 +1,10 @@
+import type { Permission } from '#core/actions/permissions.ts';
+
+/** Research cannot propose and the Trader cannot forecast: each role is granted only its own step. */
+export const canOnDesk = {
+  raiseSignals: { name: 'signals.raise', levels: ['owner', 'trader', 'quant'], agents: 'by-role' },
+  forecast: { name: 'forecasts.post', levels: ['owner', 'quant'], agents: 'by-role' },
+  trade: { name: 'orders.trade', levels: ['owner', 'trader'], agents: 'by-role' },
+  setState: { name: 'desk.setState', levels: ['owner', 'trader'], agents: 'by-role' },
+  report: { name: 'reports.publish', levels: ['owner'], agents: 'by-role' },
+} as const satisfies Record<string, Permission>;

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { Refusal } from '#base/errors.ts';
+import { pause } from '#base/repeat.ts';
+import { defineHandoff, type Context } from '#core/actions/action.ts';
+import { clientId, id, priceInput, requiredText, sizeInput, time } from '#core/actions/fields.ts';
+import { clientIdReused, hashOfInput } from '#core/actions/idempotency.ts';
+import { checkReference } from '#core/actions/lookup.ts';
+import { invalidField } from '#core/actions/validate.ts';
+import { orderTypes, outcomes, rests, sides } from '#markets/order.ts';
+import { authoredBy } from '../authorship.ts';
+import { readDesk } from '../desks/desk.ts';
+import { ringEngine, verdictTopicOf } from '../engine/inbox.ts';
+import { marketId } from '../market-data/market-view.ts';
+import { canOnDesk } from '../permissions.ts';
+import { proposalSchema, readProposal, type Proposal } from './proposal.ts';
+
+const VERDICT_WAIT_MS = 5_000;
+const POLL_MS = 1_000;
+
+const newProposalSchema = z.strictObject({
+  clientId,
+  market: marketId,
+  outcome: z.enum(outcomes),
+  side: z.enum(sides),
+  price: priceInput.describe("The worst price that is acceptable, in the outcome's own terms."),
+  size: sizeInput,
+  type: z
+    .enum(orderTypes)
+    .default('ioc')
+    .describe('Immediate-or-cancel, fill-or-kill, resting, or resting only.'),
+  expiresAt: time.optional().describe("For a resting order, on the desk's clock."),
+  reason: requiredText(2_000),
+  forecastId: id.optional(),
+});
+
+/** Stores the proposal, unless it is a repeat. Either way it gives the one stored id. */
+async function enqueue(context: Context, input: z.output<typeof newProposalSchema>): Promise<string> {
+  const { db, companyId } = context;
+  const inputHash = hashOfInput(input);
+  const added = await db
+    .insertInto('proposals')
+    .values({ ...authoredBy(context), ...input, inputHash })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning(['id', ringEngine(companyId).as('rung')])
+    .executeTakeFirst();
+  if (added) return added.id;
+
+  const first = await db
+    .selectFrom('proposals')
+    .select(['id', 'inputHash'])
+    .where((row) => row.and({ companyId, clientId: input.clientId }))
+    .executeTakeFirstOrThrow(
+      () => new Refusal('conflict', 'forecastId: this forecast already has a proposal'),
+    );
+  if (first.inputHash !== inputHash) throw clientIdReused(input.clientId);
+  return first.id;
+}
+
+async function awaitVerdict(context: Context, proposalId: string): Promise<Proposal> {
+  const judged = new AbortController();
+  const unsubscribe = context.core.notifications.subscribe(verdictTopicOf(context.companyId), (ids) => {
+    if (ids.includes(proposalId)) judged.abort();
+  });
+  try {
+    for (const deadline = Date.now() + VERDICT_WAIT_MS; ; await pause(POLL_MS, judged.signal)) {
+      const proposal = await readProposal(context, { id: proposalId });
+      if (proposal.status !== 'queued') return proposal;
+      if (Date.now() >= deadline) {
+        throw new Refusal(
+          'unavailable',
+          'The proposal is stored, but not yet judged. Send it again with the same clientId for its verdict.',
+        );
+      }
+    }
+  } finally {
+    unsubscribe();
+  }
+}
+
+export const submitProposal = defineHandoff({
+  name: 'proposals.submit',
+  summary: "Propose an order, and wait for the gate's verdict. This is the only way to an order",
+  route: 'POST /proposals',
+  creates: true,
+  access: canOnDesk.trade,
+  input: newProposalSchema,
+  output: proposalSchema,
+  async handler(context, input) {
+    if (rests(input.type) !== (input.expiresAt !== undefined)) {
+      throw invalidField(
+        'expiresAt',
+        rests(input.type) ? 'is required for a resting order' : 'is only for a resting order',
+      );
+    }
+    await readDesk(context);
+    await checkReference(context, 'forecastId', 'forecasts', input.forecastId);
+    return awaitVerdict(context, await enqueue(context, input));
+  },
+});

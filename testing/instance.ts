@@ -1,0 +1,53 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterAll, beforeAll } from 'vitest';
+import { readSettings } from '#base/settings.ts';
+import { startInstance, type Instance } from '../apps/control/instance/instance.ts';
+import { Api } from './api.ts';
+import { createTestDatabase } from './postgres.ts';
+
+export const ADMIN_TOKEN = 'a-made-up-admin-token';
+
+export interface TestInstance {
+  instance: Instance;
+  /** As the operator. */
+  api: Api;
+  dataDir: string;
+  databaseUrl: string;
+  /** Stops cleanly and starts again, on the same port and data. */
+  restart(whileStopped?: () => Promise<unknown>): Promise<void>;
+}
+
+/** A whole Vigil in this process, with no company, for the tests of one file or suite. */
+export function useInstance(env: () => NodeJS.ProcessEnv = () => ({})): TestInstance {
+  const stack = new AsyncDisposableStack();
+  const vigil = {} as TestInstance;
+
+  async function start(port: number): Promise<void> {
+    const settings = readSettings({
+      DATABASE_URL: vigil.databaseUrl,
+      VIGIL_ADMIN_TOKEN: ADMIN_TOKEN,
+      ...env(),
+    });
+    vigil.instance = await startInstance(settings, { dataDir: vigil.dataDir, port, empty: true });
+    vigil.api = new Api(vigil.instance.url, ADMIN_TOKEN);
+  }
+
+  vigil.restart = async (whileStopped) => {
+    await vigil.instance.stop();
+    await whileStopped?.();
+    await start(Number(new URL(vigil.instance.url).port));
+  };
+
+  beforeAll(async () => {
+    vigil.databaseUrl = stack.adopt(await createTestDatabase(), (database) => database.drop()).url;
+    vigil.dataDir = stack.adopt(await mkdtemp(path.join(tmpdir(), 'vigil-test-')), (made) =>
+      rm(made, { recursive: true, force: true }),
+    );
+    await start(0);
+    stack.defer(() => vigil.instance.stop());
+  });
+  afterAll(() => stack.disposeAsync());
+  return vigil;
+}

@@ -1,0 +1,24 @@
+import { describeCash } from '#base/money/index.ts';
+import { can } from '#core/actions/permissions.ts';
+import type { Role } from '#core/agents/roles.ts';
+import { listGoals } from '#core/goals/actions.ts';
+import { canOnDesk } from '#desk/permissions.ts';
+import { publishReport } from '#desk/reports/actions.ts';
+import { counted, everyItem, isFullRound } from './reading.ts';
+
+export const ceo: Role = {
+  name: 'ceo',
+  permissions: [can.writeGoals, canOnDesk.report],
+  async builtin(run) {
+    if (!isFullRound(run)) return 'No report is due.';
+    const goals = (await everyItem((page) => run.call(listGoals, page))).filter(
+      ({ status, progress }) => status === 'active' && progress,
+    );
+    const missed = goals.filter(({ progress }) => !progress?.met).toReversed();
+    const standing = `${goals.length - missed.length} of ${counted(goals.length, 'target')} met.`;
+    const commentary = [standing, ...missed.map(({ title }) => `Not met: ${title}.`)].join('\n');
+
+    const { figures } = await run.call(publishReport, { commentary });
+    return `Reported a profit of ${describeCash(figures.profit)} after fees, with ${standing}`;
+  },
+};
