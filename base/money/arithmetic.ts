@@ -5,12 +5,18 @@ export type Rounding = 'down' | 'up';
 
 /** Divides by a positive divisor, and throws when the result is too large to stay exact. */
 export function divide(dividend: bigint, divisor: bigint, rounding: Rounding): number {
+  if (divisor <= 0n) throw new RangeError(`${divisor} is not a positive divisor`);
   const remainder = dividend % divisor;
   let quotient = dividend / divisor;
   if (rounding === 'up' && remainder > 0n) quotient += 1n;
   if (rounding === 'down' && remainder < 0n) quotient -= 1n;
-  const result = Number(quotient);
-  if (!Number.isSafeInteger(result)) throw new RangeError(`${quotient} millionths is too large to be exact`);
+  return exactly(quotient);
+}
+
+function exactly(millionths: bigint): number {
+  const result = Number(millionths);
+  if (!Number.isSafeInteger(result))
+    throw new RangeError(`${millionths} millionths is too large to be exact`);
   return result;
 }
 
@@ -28,5 +34,5 @@ export function shareOf(amount: Cash, share: Rate, rounding: Rounding): Cash {
 }
 
 export function roundToStep(amount: number, step: number, rounding: Rounding): number {
-  return divide(BigInt(amount), BigInt(step), rounding) * step;
+  return exactly(BigInt(divide(BigInt(amount), BigInt(step), rounding)) * BigInt(step));
 }
