@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { ONE, tryParseDecimal, type Price, type Size } from '#base/money/index.ts';
 import type { Level } from '#markets/book.ts';
 
@@ -13,8 +14,6 @@ export type Fields = Readonly<Record<string, unknown>>;
 /** As many levels as the finest tick of either venue allows. */
 const LEVELS_MAX = 10_000;
 const ID_LENGTH_MAX = 200;
-const EARLIEST_MS = Date.UTC(2000, 0);
-const LATEST_MS = Date.UTC(2100, 0);
 
 /** A value as a message shows it: quoted, escaped and short. */
 export function quoted(value: unknown): string {
@@ -52,7 +51,7 @@ export function readId(name: string, value: unknown): string {
 /** Free text on one line, without the control characters that a terminal obeys or Postgres refuses. */
 export function optionalText(value: unknown): string | undefined {
   if (typeof value !== 'string') return undefined;
-  const text = value.toWellFormed().normalize('NFC');
+  const text = stripVTControlCharacters(value).toWellFormed().normalize('NFC');
   return text.replace(/[\p{Cc}\s]+/gu, ' ').trim() || undefined;
 }
 
@@ -98,24 +97,4 @@ export function readLevels(name: string, value: unknown, priceOf = readPrice): L
 /** The same orders at the other outcome's prices. */
 export function mirrorLevels(levels: readonly Level[]): Level[] {
   return levels.map(([price, size]) => [ONE - price, size]);
-}
-
-export const isPlausibleTime = (atMs: number): boolean => atMs >= EARLIEST_MS && atMs < LATEST_MS;
-
-/** A Unix time in seconds, milli-, micro- or nanoseconds. Within this century its size tells which. */
-export function epochMsOf(epoch: number): number | undefined {
-  if (isPlausibleTime(epoch)) return Math.floor(epoch);
-  return [Math.round(epoch * 1e3), Math.floor(epoch / 1e3), Math.floor(epoch / 1e6)].find(isPlausibleTime);
-}
-
-/** A Unix time, as a number or as text, or an ISO 8601 time with its zone. */
-export function readTime(name: string, value: unknown): number {
-  let atMs: number | undefined;
-  if (typeof value === 'number') atMs = epochMsOf(value);
-  else if (typeof value === 'string') {
-    const hasZone = value.endsWith('Z') || /:\d\d(\.\d+)?[+-]\d\d:?\d\d$/.test(value);
-    atMs = hasZone ? Date.parse(value) : epochMsOf(Number(value));
-  }
-  if (atMs !== undefined && isPlausibleTime(atMs)) return atMs;
-  throw unexpected(name, value, 'a Unix time or an ISO 8601 time with its zone, from 2000 to 2099');
 }

@@ -13,6 +13,8 @@ export type FrameEvent = BookEvent | TradeEvent | StatusEvent | SettledEvent | T
 
 /** Reads one connection's parsed frames, in order. A frame that it cannot read throws `Unreadable`. */
 export interface FrameMapper {
+  /** A quicker `JSON.parse` for the venue's frames, where there is one. */
+  readonly parse?: (text: string) => unknown;
   /** The venue's time for the frame, where it gives one. */
   timeOf(frame: unknown): number | undefined;
   /** The frame's events, all stamped `atMs`. A frame of an unknown type has none. */

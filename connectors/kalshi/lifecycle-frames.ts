@@ -1,6 +1,7 @@
 import { ONE, type Price } from '#base/money/index.ts';
 import type { PriceGrid } from '#markets/price-grid.ts';
-import { readFields, readList, readPrice, readTime, unexpected, type Fields } from '../frames/fields.ts';
+import { readFields, readList, readPrice, unexpected, type Fields } from '../frames/fields.ts';
+import { readTime } from '../frames/times.ts';
 import type { FrameEvent } from '../frames/mapper.ts';
 
 /** Maps `market_lifecycle_v2` messages. A result is announced first and paid by a later message. */

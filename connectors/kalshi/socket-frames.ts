@@ -1,22 +1,30 @@
 import { CENT, ONE, type Price } from '#base/money/index.ts';
 import type { BookSide, Level } from '#markets/book.ts';
 import type { LevelEvent, SnapshotEvent, TradeEvent } from '#markets/events.ts';
-import { isFields, isQuote, mirrorLevels, unexpected, type Fields } from '../frames/fields.ts';
 import {
+  isFields,
+  isQuote,
+  mirrorLevels,
   readAmount,
   readFields,
   readId,
   readLevels,
   readPrice,
   readSize,
-  readTime,
+  unexpected,
+  type Fields,
 } from '../frames/fields.ts';
+import { readTime } from '../frames/times.ts';
 import type { FrameEvent, FrameMapper } from '../frames/mapper.ts';
 import { BookSequence } from './book-sequence.ts';
+import { parseKalshiFrame } from './frame-text.ts';
 import { Lifecycle } from './lifecycle-frames.ts';
+
+const BOOK_FIELDS = ['delta_fp', 'delta', 'yes_dollars_fp', 'no_dollars_fp'];
 
 /** Maps the public channels of one Kalshi socket: the current shapes, and the older ones in whole cents. */
 export class KalshiFrameMapper implements FrameMapper {
+  readonly parse = parseKalshiFrame;
   readonly #useYesPrice: boolean;
   readonly #marketIds = new Map<unknown, string>();
   readonly #sequence = new BookSequence();
@@ -56,6 +64,10 @@ export class KalshiFrameMapper implements FrameMapper {
         return marketId === undefined ? [] : this.#lifecycle.map(fields, marketId, atMs);
       }
       default:
+        // Passing over an unknown message is safe unless it changes a book.
+        if (isFields(msg) && BOOK_FIELDS.some((name) => name in msg)) {
+          throw unexpected('type', type, 'orderbook_snapshot or orderbook_delta');
+        }
         return [];
     }
   }

@@ -2,9 +2,24 @@ import { ONE } from '#base/money/index.ts';
 import type { LevelEvent } from '#markets/events.ts';
 import { bookSideOf, mirrorPrice, type Outcome, type Side } from '#markets/order.ts';
 import { uniformGrid } from '#markets/price-grid.ts';
-import { isFields, isQuote, mirrorLevels, optionalText, unexpected, type Fields } from '../frames/fields.ts';
-import { readFields, readId, readLevels, readList, readPrice, readSize, readTime } from '../frames/fields.ts';
+import {
+  isFields,
+  isQuote,
+  mirrorLevels,
+  optionalText,
+  readFields,
+  readId,
+  readLevels,
+  readList,
+  readPrice,
+  readSize,
+  unexpected,
+  type Fields,
+} from '../frames/fields.ts';
+import { readTime } from '../frames/times.ts';
 import type { FrameEvent, FrameMapper, TermsEvent } from '../frames/mapper.ts';
+
+const BOOK_FIELDS = ['bids', 'asks', 'changes', 'price_changes'];
 
 /** Says which outcome a market's token is, and throws `Unreadable` for a token that it does not know. */
 export type OutcomeOfToken = (marketId: string, token: string) => Outcome;
@@ -54,6 +69,10 @@ export class PolymarketFrameMapper implements FrameMapper {
         return [{ kind: 'settled', atMs, marketId, payout: winner === 'yes' ? ONE : 0, source: 'official' }];
       }
       default:
+        // Passing over an unknown message is safe unless it changes a book.
+        if (BOOK_FIELDS.some((name) => name in message)) {
+          throw unexpected('event_type', message.event_type, 'book or price_change');
+        }
         return [];
     }
   }

@@ -16,6 +16,7 @@ export interface Header {
 
 export interface Row {
   readonly line: number;
+  readonly cellCount: number;
   /** The trimmed cell, or nothing when it is blank or the file has no such column. */
   readonly cell: (column: string) => string | undefined;
 }
@@ -99,7 +100,7 @@ function rowMaker({ columns, delimiter }: Header): (cells: string[], line: numbe
       const index = indexes.get(column);
       return index === undefined ? undefined : cells[index]?.trim() || undefined;
     };
-    return { line, cell };
+    return { line, cellCount: cells.length, cell };
   };
 }
 

@@ -1,4 +1,5 @@
-import { epochMsOf, isPlausibleTime, quoted, Unreadable } from '../../frames/fields.ts';
+import { quoted, Unreadable } from '../../frames/fields.ts';
+import { epochMsOf, isPlausibleTime } from '../../frames/times.ts';
 import { Habit } from './habit.ts';
 
 type Day = readonly [year: number, month: number, day: number];
@@ -11,6 +12,7 @@ const MONTHS = 'january february march april may june july august september octo
 
 const CLOCK =
   /(?:t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?$/;
+const GROUPED_EPOCH = /^\d([,. ]\d{3}){3,}$/;
 const COMPACT = /^(20\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)z?)?$/;
 
 /** Reads one file's times in the common spellings. A time with no zone is in UTC. */
@@ -32,6 +34,7 @@ export class TimeCells {
       [`${year}-${month}-${day}t${hour}`, minute, second].join(':'),
     );
     if (/^\d+([.,]\d+)?$/.test(text)) return numericTime(Number(text.replace(',', '.')));
+    if (GROUPED_EPOCH.test(text)) return numericTime(Number(text.replace(/\D/g, '')));
     const clock = CLOCK.exec(text);
     const day = this.#day(text.slice(0, clock?.index), line, doubt);
     return day ? startOfDay(day) + (clock ? sinceMidnightMs(clock) : 0) : NaN;

@@ -1,4 +1,5 @@
-import { isFields, quoted, readTime, Unreadable } from '../../frames/fields.ts';
+import { isFields, quoted, Unreadable } from '../../frames/fields.ts';
+import { readTime } from '../../frames/times.ts';
 import type { FrameMapper } from '../../frames/mapper.ts';
 import { describeBytes, describeCount, limits } from '../limits.ts';
 import { located, refuseSize, type Warn } from '../problems.ts';
@@ -6,10 +7,10 @@ import { readLines } from '../text/lines.ts';
 import { UNTIMED, type Emit } from './format.ts';
 
 /** A line's JSON, or undefined for a blank line. A heartbeat is plain text. */
-function parseLine(text: string): unknown {
+function parseLine(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
   if (text === '') return undefined;
   try {
-    return JSON.parse(text);
+    return parse(text);
   } catch {
     const bare = text.trim();
     if (bare === '') return undefined;
@@ -65,7 +66,7 @@ export async function* readFrames(
     untimedLength = 0;
   };
   const take = (text: string, line: number): void => {
-    const value = parseLine(text);
+    const value = parseLine(text, mapper.parse);
     if (value === undefined) return;
     const frame = frameOf(value);
     const receivedAt = isFields(value) ? (value.recv_ms ?? undefined) : undefined;

@@ -1,7 +1,7 @@
 import type { Price, Size } from '#base/money/index.ts';
 import type { Level } from '#markets/book.ts';
 import { DEFAULT_QUOTE_SIZE } from '#markets/market.ts';
-import { isQuote } from '../../frames/fields.ts';
+import { isQuote, Unreadable } from '../../frames/fields.ts';
 import type { FrameEvent, TermsEvent } from '../../frames/mapper.ts';
 import type { Result } from '../csv/market-cells.ts';
 import { findHeader, type Row } from '../csv/table.ts';
@@ -40,7 +40,14 @@ export function quoteFormat({ required, rowReader }: QuoteLayout): Format {
       file,
       inMemory: true,
       async *read({ warn }, emit) {
-        const quotes = await readWholeTable(file, header, rowReader());
+        const quotesOf = rowReader();
+        const quotes = await readWholeTable(file, header, (row, cells) => {
+          // A row that was cut off must not read as an empty side.
+          const absent = required.find((column) => header.columns.indexOf(column) >= row.cellCount);
+          if (absent)
+            throw new Unreadable(`the row ends before its ${absent} column. Complete it or remove it`);
+          return quotesOf(row, cells);
+        });
         // A result follows the quotes of its instant, wherever its row stands.
         quotes.sort((a, b) => a.atMs - b.atMs || Number(!!a.result) - Number(!!b.result));
         review(file, quotes, warn);

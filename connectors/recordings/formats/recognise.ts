@@ -1,6 +1,7 @@
 import { findHeader } from '../csv/table.ts';
 import { refuseFile } from '../problems.ts';
 import type { Format, Recording } from './format.ts';
+import { framesAmong } from './json-lines.ts';
 import { kalshiSocket } from './kalshi-socket.ts';
 import { polymarketSocket } from './polymarket-socket.ts';
 import { quoteFileLayout } from './quote-file.ts';
@@ -28,11 +29,9 @@ const formats: readonly Format[] = [
 ];
 
 export function recognise(file: string, opening: readonly string[]): Recording | undefined {
-  for (const format of formats) {
-    const recording = format(file, opening);
-    if (recording) return recording;
-  }
-  return undefined;
+  const [recording, other] = formats.flatMap((format) => format(file, opening) ?? []);
+  if (other) throw refuseFile(file, 'it mixes two kinds of recording. Put each in a file of its own');
+  return recording;
 }
 
 /** Why no format fits, as nearly as the opening shows. */
@@ -44,6 +43,7 @@ export function whyUnrecognised(opening: readonly string[]): string {
   if (first === '{' || first === '[' || first === '[{') {
     return 'it is JSON spread over many lines, and a recording has one message on each line';
   }
+  if (/^\[?\{/.test(first) && framesAmong([first]).next().done) return 'its first line is not valid JSON';
   const { required } = quoteFileLayout;
   const absent = (columns: readonly string[]): string[] => required.filter((name) => !columns.includes(name));
   const near = findHeader(opening, (columns) => absent(columns).length <= 2);

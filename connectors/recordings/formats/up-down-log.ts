@@ -1,5 +1,6 @@
 import { ONE } from '#base/money/index.ts';
-import { isFields, readFields, readId, readLevels, readTime, unexpected } from '../../frames/fields.ts';
+import { isFields, readFields, readId, readLevels, unexpected } from '../../frames/fields.ts';
+import { readTime } from '../../frames/times.ts';
 import type { FrameEvent, FrameMapper } from '../../frames/mapper.ts';
 import type { Format } from './format.ts';
 import { framesAmong, readFrames } from './json-lines.ts';
@@ -23,7 +24,7 @@ function logMapper(marketIdUntilNamed: string): FrameMapper {
     timeOf: (line) => readTime('ts', readFields('the line', line).ts),
     map(line, atMs): FrameEvent[] {
       const { type, action, slug, endTime, up, direction } = readFields('the line', line);
-      if (type === 'slot' && action === 'start') {
+      if (type === 'slot' && action !== 'end') {
         marketId = `polymarket:${readId('slug', slug)}`;
         const closeAtMs = endTime === undefined ? undefined : readTime('endTime', endTime);
         return [{ kind: 'terms', atMs, marketId, terms: { closeAtMs } }];

@@ -1,7 +1,15 @@
 import path from 'node:path';
 import { mirrorPrice, type Outcome } from '#markets/order.ts';
-import { isFields, mirrorLevels, type Fields } from '../../frames/fields.ts';
-import { readFields, readLevels, readPrice, readSize, readTime } from '../../frames/fields.ts';
+import {
+  isFields,
+  mirrorLevels,
+  readFields,
+  readLevels,
+  readPrice,
+  readSize,
+  type Fields,
+} from '../../frames/fields.ts';
+import { readTime } from '../../frames/times.ts';
 import type { FrameEvent, FrameMapper } from '../../frames/mapper.ts';
 import { refuseFile } from '../problems.ts';
 import type { Format } from './format.ts';

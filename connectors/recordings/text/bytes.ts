@@ -1,23 +1,22 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { createGunzip } from 'node:zlib';
 
-const PLAIN_READ_BYTES = 64 * 1024;
-/** Gzip can grow a thousandfold, so this also bounds what one read unpacks to. */
-const PACKED_READ_BYTES = 8 * 1024;
+const READ_BYTES = 64 * 1024;
+/** Gzip can grow a thousandfold, so it is unpacked in small steps. */
+const PACKED_STEP_BYTES = 4 * 1024;
 
-/** A file's bytes, unpacked when they are gzip, whatever its name. The same file always gives the same chunks. */
+/** A file's bytes, unpacked when they are gzip, whatever its name. A file always gives the same chunks. */
 export async function* readBytes(file: string): AsyncGenerator<Buffer> {
   const handle = await open(file);
   try {
     const isGzip = (await readAt(handle, 0, 2)).toString('hex') === '1f8b';
-    const steps = isGzip ? unpackedSteps(handle) : plainSteps(handle);
-    // The next step runs in the thread pool while the caller works on this one.
-    for (let ahead = steps.next(); ;) {
-      const step = await ahead;
-      if (step.done) return;
-      ahead = steps.next();
+    const chunks = isGzip ? unpacked(handle) : stored(handle);
+    let ahead = chunks.next();
+    for (let chunk = await ahead; !chunk.done; chunk = await ahead) {
+      // The thread pool makes the next chunk while the caller works on this one, and may fail before it is asked.
+      ahead = chunks.next();
       ahead.catch(() => {});
-      yield* step.value;
+      yield chunk.value;
     }
   } finally {
     await handle.close();
@@ -29,34 +28,41 @@ async function readAt(handle: FileHandle, position: number, length: number): Pro
   return buffer.subarray(0, bytesRead);
 }
 
-async function* plainSteps(handle: FileHandle): AsyncGenerator<Buffer[]> {
-  for (let position = 0; ;) {
-    const chunk = await readAt(handle, position, PLAIN_READ_BYTES);
+async function* stored(handle: FileHandle): AsyncGenerator<Buffer> {
+  let position = 0;
+  for (;;) {
+    const chunk = await readAt(handle, position, READ_BYTES);
     if (chunk.length === 0) return;
     position += chunk.length;
-    yield [chunk];
+    yield chunk;
   }
 }
 
 /** Feeds zlib by hand, because a piped stream drops what it had unpacked when it meets damage. */
-async function* unpackedSteps(handle: FileHandle): AsyncGenerator<Buffer[]> {
-  const gunzip = createGunzip({ chunkSize: PLAIN_READ_BYTES });
-  const unpacked: Buffer[] = [];
+async function* unpacked(handle: FileHandle): AsyncGenerator<Buffer> {
+  const gunzip = createGunzip({ chunkSize: 2 * READ_BYTES });
+  const output: Buffer[] = [];
   let failure: Error | undefined;
   let wake = (): void => {};
-  gunzip.on('data', (chunk: Buffer) => unpacked.push(chunk));
+  gunzip.on('data', (chunk: Buffer) => output.push(chunk));
   gunzip.on('error', (error) => (failure = error));
   gunzip.on('close', () => wake());
-
-  for (let position = 0; !gunzip.closed; position += PACKED_READ_BYTES) {
-    const packed = await readAt(handle, position, PACKED_READ_BYTES);
-    await new Promise<void>((resolve) => {
+  const step = (packed?: Buffer): Promise<void> =>
+    new Promise((resolve) => {
       wake = resolve;
       if (gunzip.closed) resolve();
-      else if (packed.length === 0) gunzip.end();
-      else gunzip.write(packed, (error) => error ?? resolve());
+      else if (packed) gunzip.write(packed, (error) => error ?? resolve());
+      else gunzip.end();
     });
-    yield unpacked.splice(0);
+
+  for await (const packed of stored(handle)) {
+    for (let start = 0; start < packed.length; start += PACKED_STEP_BYTES) {
+      await step(packed.subarray(start, start + PACKED_STEP_BYTES));
+      yield* output.splice(0);
+      if (failure) throw failure;
+    }
   }
+  await step();
+  yield* output;
   if (failure) throw failure;
 }
