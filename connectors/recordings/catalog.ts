@@ -99,14 +99,15 @@ function marketIdOf({ cell }: Row): string {
   if (cell('market')?.includes(':')) return readMarketId('market', cell('market'));
   if (conditionId !== undefined) return `polymarket:${readId('condition_id', conditionId)}`;
   if (ticker !== undefined) return `kalshi:${readId('ticker', ticker)}`;
-  return readMarketId('market', cell('market') ?? '');
+  if (cell('market') !== undefined) return readMarketId('market', cell('market'));
+  throw new Unreadable('the row names no market. Fill in its id or remove the row');
 }
 
 function tokenIn({ cell }: Row, columns: readonly string[]): string | undefined {
   const column = columns.find(cell);
   if (column === undefined) return undefined;
-  if (!/^\d[.,]\d+e\+?\d+$/i.test(cell(column)!)) return readId(column, cell(column));
-  throw new Unreadable(`${column} was rounded to ${cell(column)} by a spreadsheet. Save that column as text`);
+  if (/^[\w-]+$/.test(cell(column)!)) return readId(column, cell(column));
+  throw unexpected(column, cell(column), "the token's digits. In a spreadsheet, keep that column as text");
 }
 
 function flagIn({ cell }: Row, column: string): boolean | undefined {

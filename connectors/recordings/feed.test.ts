@@ -122,7 +122,8 @@ describe('markets.csv', () => {
   test.each([
     ['ticker,result\nA,maybe\n', 'markets.csv, line 2: result is "maybe"'],
     ['ticker,result\nA,yes\nA,no\n', 'line 3: kalshi:A already has another result'],
-    ['condition_id,yes_token\n0xab,5.2378E+76\n', 'yes_token was rounded to 5.2378E+76 by a spreadsheet'],
+    ['condition_id,yes_token\n0xab,5.2378E+76\n', 'line 2: yes_token is "5.2378E+76"'],
+    ['ticker,result\n,yes\n', 'line 2: the row names no market'],
   ])('%j is refused', async (catalog, problem) => {
     await expect(storyOf({ a: tape('A', 1), 'markets.csv': catalog })).rejects.toThrow(problem);
   });

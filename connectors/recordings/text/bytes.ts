@@ -1,9 +1,9 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { createGunzip } from 'node:zlib';
 
-const READ_BYTES = 64 * 1024;
+const READ_BYTES = 32 * 1024;
 /** Gzip can grow a thousandfold, so it is unpacked in small steps. */
-const PACKED_STEP_BYTES = 4 * 1024;
+const PACKED_STEP_BYTES = 2 * 1024;
 
 /** A file's bytes, unpacked when they are gzip, whatever its name. A file always gives the same chunks. */
 export async function* readBytes(file: string): AsyncGenerator<Buffer> {
