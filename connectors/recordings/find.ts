@@ -11,6 +11,7 @@ import { checkFitsInMemory, readOpening } from './text/opening.ts';
 
 /** In a folder, a file named like this is expected to be a recording, so passing over it deserves a word. */
 const RECORDING_NAME = /\.(jsonl|ndjson|csv|tsv)(\.gz)?$/i;
+const FEW_RECORDINGS = 32;
 
 export interface RecordingSet {
   /** Sorted by path, so the order in which they were given changes nothing. */
@@ -44,7 +45,11 @@ export async function findRecordings(paths: readonly string[], warn: Warn): Prom
       if (!recognise(file, await readOpening(file))) await catalog.load(file, warn);
     }
   }
-  return { recordings, context: { catalog, tokens: new TokenPairs(), yesAssumed: new Set(), warn } };
+  const readSize = recordings.length <= FEW_RECORDINGS ? 'large' : 'small';
+  return {
+    recordings,
+    context: { catalog, tokens: new TokenPairs(), yesAssumed: new Set(), readSize, warn },
+  };
 }
 
 async function recordingsAt(given: string, warn: Warn): Promise<Recording[]> {

@@ -2,6 +2,7 @@ import type { FrameEvent } from '../../frames/mapper.ts';
 import type { TokenPairs } from '../../polymarket/tokens.ts';
 import type { Catalog } from '../catalog.ts';
 import type { Warn } from '../problems.ts';
+import type { ReadSize } from '../text/bytes.ts';
 
 /** What the recordings that are read together have in common. */
 export interface Context {
@@ -9,6 +10,7 @@ export interface Context {
   readonly tokens: TokenPairs;
   /** Markets whose YES token nothing named. A result from outside the tape could be the wrong way round. */
   readonly yesAssumed: Set<string>;
+  readonly readSize: ReadSize;
   readonly warn: Warn;
 }
 

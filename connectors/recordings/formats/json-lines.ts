@@ -2,9 +2,9 @@ import { isFields, quoted, Unreadable } from '../../frames/fields.ts';
 import { readTime } from '../../frames/times.ts';
 import type { FrameMapper } from '../../frames/mapper.ts';
 import { describeBytes, describeCount, limits } from '../limits.ts';
-import { located, refuseSize, type Warn } from '../problems.ts';
+import { located, refuseSize } from '../problems.ts';
 import { readLines } from '../text/lines.ts';
-import { UNTIMED, type Emit } from './format.ts';
+import { UNTIMED, type Context, type Emit } from './format.ts';
 
 /** A line's JSON, or undefined for a blank line. A heartbeat is plain text. */
 function parseLine(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
@@ -48,7 +48,7 @@ export async function* readFrames(
   file: string,
   mapper: FrameMapper,
   emit: Emit,
-  warn: Warn,
+  { readSize, warn }: Context,
 ): AsyncGenerator<void> {
   const untimed: { frame: unknown; line: number }[] = [];
   let untimedLength = 0;
@@ -86,7 +86,7 @@ export async function* readFrames(
     deliver(frame, line);
   };
 
-  for await (const { first, lines, unterminated } of readLines(file)) {
+  for await (const { first, lines, unterminated } of readLines(file, readSize)) {
     let index = 0;
     try {
       if (unterminated && isCutOff(lines[0]!)) warn(`${file}, line ${first} is cut off, and is left out.`);

@@ -22,7 +22,7 @@ export const kalshiSocket: Format = (file, opening) => {
         for (const event of events) if (event.kind === 'snapshot') checkPrices(event, useYesPrice === true);
         emit(events, atMs, line);
       };
-      yield* readFrames(file, new KalshiFrameMapper({ useYesPrice }), emitChecked, context.warn);
+      yield* readFrames(file, new KalshiFrameMapper({ useYesPrice }), emitChecked, context);
     },
   };
 };

@@ -17,7 +17,7 @@ const isMarketMessage = (message: unknown): boolean =>
 
 export const polymarketSocket: Format = (file, opening) => {
   if (!framesAmong(opening).some((frame) => [frame].flat().some(isMarketMessage))) return undefined;
-  return { file, read: (context, emit) => readFrames(file, recordedMapper(context), emit, context.warn) };
+  return { file, read: (context, emit) => readFrames(file, recordedMapper(context), emit, context) };
 };
 
 /** Takes each market's YES token from `markets.csv`, or else from its announcement, or else assumes it. */

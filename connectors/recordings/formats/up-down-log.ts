@@ -14,7 +14,8 @@ export const upDownLog: Format = (file, opening) => {
   if (!framesAmong(opening).some(isSample)) return undefined;
   return {
     file,
-    read: ({ catalog, warn }, emit) => readFrames(file, logMapper(marketIdOfFile(file, catalog)), emit, warn),
+    read: (context, emit) =>
+      readFrames(file, logMapper(marketIdOfFile(file, context.catalog)), emit, context),
   };
 };
 

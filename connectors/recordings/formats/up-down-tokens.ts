@@ -37,8 +37,13 @@ export const upDownTokens: Format = (file, opening) => {
     file,
     tradesOnly,
     mirrorOf: outcome === 'no' && !tradesOnly ? path.join(path.dirname(file), upName) : undefined,
-    read: ({ catalog, warn }, emit) =>
-      readFrames(file, tokenMapper(marketIdOfFile(file, catalog, name), outcome, tradesOnly), emit, warn),
+    read: (context, emit) =>
+      readFrames(
+        file,
+        tokenMapper(marketIdOfFile(file, context.catalog, name), outcome, tradesOnly),
+        emit,
+        context,
+      ),
   };
 };
 

@@ -1,16 +1,19 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { createGunzip } from 'node:zlib';
 
-const READ_BYTES = 32 * 1024;
-/** Gzip can grow a thousandfold, so it is unpacked in small steps. */
-const PACKED_STEP_BYTES = 2 * 1024;
+/** Large reads are a fifth quicker, and small ones let thousands of files be open at once. */
+const bytesByReadSize = { small: 32 * 1024, large: 128 * 1024 };
+export type ReadSize = keyof typeof bytesByReadSize;
+
+/** Gzip can grow a thousandfold, so each read is unpacked in several steps. */
+const STEPS_PER_READ = 16;
 
 /** A file's bytes, unpacked when they are gzip, whatever its name. A file always gives the same chunks. */
-export async function* readBytes(file: string): AsyncGenerator<Buffer> {
+export async function* readBytes(file: string, size: ReadSize): AsyncGenerator<Buffer> {
   const handle = await open(file);
   try {
     const isGzip = (await readAt(handle, 0, 2)).toString('hex') === '1f8b';
-    const chunks = isGzip ? unpacked(handle) : stored(handle);
+    const chunks = isGzip ? unpacked(handle, bytesByReadSize[size]) : stored(handle, bytesByReadSize[size]);
     let ahead = chunks.next();
     for (let chunk = await ahead; !chunk.done; chunk = await ahead) {
       // The thread pool makes the next chunk while the caller works on this one, and may fail before it is asked.
@@ -28,10 +31,10 @@ async function readAt(handle: FileHandle, position: number, length: number): Pro
   return buffer.subarray(0, bytesRead);
 }
 
-async function* stored(handle: FileHandle): AsyncGenerator<Buffer> {
+async function* stored(handle: FileHandle, bytesPerRead: number): AsyncGenerator<Buffer> {
   let position = 0;
   for (;;) {
-    const chunk = await readAt(handle, position, READ_BYTES);
+    const chunk = await readAt(handle, position, bytesPerRead);
     if (chunk.length === 0) return;
     position += chunk.length;
     yield chunk;
@@ -39,8 +42,9 @@ async function* stored(handle: FileHandle): AsyncGenerator<Buffer> {
 }
 
 /** Feeds zlib by hand, because a piped stream drops what it had unpacked when it meets damage. */
-async function* unpacked(handle: FileHandle): AsyncGenerator<Buffer> {
-  const gunzip = createGunzip({ chunkSize: 2 * READ_BYTES });
+async function* unpacked(handle: FileHandle, bytesPerRead: number): AsyncGenerator<Buffer> {
+  const bytesPerStep = bytesPerRead / STEPS_PER_READ;
+  const gunzip = createGunzip({ chunkSize: 2 * bytesPerRead });
   const output: Buffer[] = [];
   let failure: Error | undefined;
   let wake = (): void => {};
@@ -55,9 +59,9 @@ async function* unpacked(handle: FileHandle): AsyncGenerator<Buffer> {
       else gunzip.end();
     });
 
-  for await (const packed of stored(handle)) {
-    for (let start = 0; start < packed.length; start += PACKED_STEP_BYTES) {
-      await step(packed.subarray(start, start + PACKED_STEP_BYTES));
+  for await (const packed of stored(handle, bytesPerRead)) {
+    for (let start = 0; start < packed.length; start += bytesPerStep) {
+      await step(packed.subarray(start, start + bytesPerStep));
       yield* output.splice(0);
       if (failure) throw failure;
     }
