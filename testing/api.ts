@@ -60,6 +60,10 @@ export class Api {
     return found;
   }
 
+  get companyId(): string {
+    return this.prefix.split('/').at(-1)!;
+  }
+
   inCompany(companyId: string): Api {
     return new Api(this.url, this.token, `/api/v1/companies/${companyId}`);
   }

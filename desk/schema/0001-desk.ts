@@ -23,7 +23,11 @@ create table desks (
   exposure jsonb not null default '{}'
 );
 
-create trigger mode_is_fixed before update of mode on desks for each statement execute function refuse_change();
+create function refuse_mode_change() returns trigger language plpgsql as $$
+begin
+  raise exception 'A desk''s mode is fixed, so that paper and real money never share a ledger';
+end $$;
+create trigger mode_is_fixed before update of mode on desks for each statement execute function refuse_mode_change();
 
 create table desk_limits (
   company_id uuid not null references desks,

@@ -1,0 +1,225 @@
+import { describe, expect, test } from 'vitest';
+import { Refusal } from '#base/errors.ts';
+import { perform } from '#core/actions/perform.ts';
+import type { Api } from '#testing/api.ts';
+import {
+  codesOf,
+  expectSoundRecords,
+  expectStatus,
+  openFund,
+  order,
+  steady,
+  trade,
+  writeQuotes,
+} from '#testing/desk.ts';
+import { useInstance } from '#testing/instance.ts';
+import { describeNeeding, sharedPath } from '#testing/needs.ts';
+
+const vigil = useInstance();
+const A = 'kalshi:A';
+const fundOn = (quotesAt = steady(A), desk = {}) =>
+  openFund(vigil.api, { recordings: [writeQuotes(vigil.dataDir, quotesAt)], ...desk });
+
+async function resume(company: Api, role: string) {
+  const agent = await company.find('/agents', (each) => each.role === role);
+  return company.post(`/agents/${agent.id}/resume`);
+}
+
+/** Posts a forecast, and gives the log of the Trader's run on it. */
+async function tellTrader(company: Api, probability: number, changes = {}): Promise<string> {
+  const { id } = await company.post('/forecasts', {
+    market: A,
+    strategy: 'trend',
+    probability,
+    reason: 'A test.',
+    ...changes,
+  });
+  const run = await company.find(
+    '/runs',
+    ({ wakes, finishedAt }) => finishedAt && wakes.some(({ cause }) => cause === `forecast:${id}`),
+  );
+  expect(run.status).toBe('succeeded');
+  return (await company.list(`/runs/${run.id}/log`)).map(({ text }) => text).join('\n');
+}
+
+/** Research raises a signal, Quant prices it, Trader proposes, a person approves the larger order, and it settles. */
+async function expectTheStory(company: Api, resultSource: string): Promise<void> {
+  // With the desk open, a waiting order keeps its price while it is approved.
+  const stopWatching = await company.watch();
+  const filled = async (proposal) =>
+    proposal.orderId && (await company.get(`/orders/${proposal.orderId}`)).filled !== '0';
+  const story = { accepted: undefined as any, approved: undefined as any };
+  await expect
+    .poll(
+      async () => {
+        for (const { id } of await company.list('/approvals?status=pending'))
+          await company.send('POST', `/approvals/${id}/approve`);
+        for (const proposal of await company.list('/proposals?status=accepted')) {
+          if (await filled(proposal)) story[proposal.approvalId ? 'approved' : 'accepted'] ??= proposal;
+        }
+        const settled = await company.list('/settlements');
+        return story.accepted && settled.find(({ market }) => market === story.approved?.market);
+      },
+      { timeout: 150_000, interval: 100 },
+    )
+    .toMatchObject({ resultSource });
+  stopWatching();
+
+  const authorsBehind = async (proposal) => {
+    const forecast = await company.get(`/forecasts/${proposal.forecastId}`);
+    const signal = forecast.signalId && (await company.get(`/signals/${forecast.signalId}`));
+    const steps = [signal, forecast, proposal].filter(Boolean);
+    expect(steps.every(({ runId, goalId }) => runId && goalId)).toBe(true);
+    return steps.map(({ author }) => author.name).join(', ');
+  };
+  expect(await Promise.all((await company.list('/proposals')).map(authorsBehind))).toContain(
+    'Research, Quant, Trader',
+  );
+  expect(story.approved.verdicts.map(({ status }) => status)).toEqual(['awaiting_approval', 'accepted']);
+  expect((await company.get('/portfolio')).realised).not.toBe('0.00');
+  expect(await company.list('/runs?status=failed')).toEqual([]);
+  await company.find('/runs', ({ wakes }) => wakes.some(({ reason }) => reason === 'fill'));
+  await expectSoundRecords(company);
+}
+
+test('the fund trades the practice markets from news to settlement', { timeout: 180_000 }, async () => {
+  const company = await openFund(vigil.api, { speed: 120 }, { paused: false });
+  await expectTheStory(company, 'generated');
+  const signal = await company.find('/signals', ({ kind }) => kind === 'news');
+  expect((await company.get(`/news/${signal.newsId}`)).markets).toContain(signal.market);
+});
+
+describeNeeding(['shared'], 'on real Kalshi order books', () => {
+  test('the fund trades from an unusual move to settlement', { timeout: 180_000 }, async () => {
+    const recordings = [sharedPath('data/tapes/kalshi-ws')];
+    await expectTheStory(await openFund(vigil.api, { recordings, speed: 60 }, { paused: false }), 'inferred');
+  });
+});
+
+describe('the Trader', () => {
+  test('sizes by fractional Kelly after fees, and does not stack the same idea', async () => {
+    const company = await fundOn();
+    await resume(company, 'trader');
+    expect(await tellTrader(company, 0.51)).toContain('No offer leaves an edge');
+    expect(await tellTrader(company, 0.55)).toContain('accepted');
+    await company.find('/fills');
+    // A fifth of (0.55 − 0.5175) ÷ (1 − 0.5175) of $10,000 is $134.71, which buys 250 at the limit of 0.52 and its fee.
+    expect(await company.list('/orders')).toMatchObject([{ outcome: 'yes', price: '0.52', size: '250' }]);
+
+    expect(await tellTrader(company, 0.55)).toContain('is staked, and the target is');
+    await tellTrader(company, 0.9, { strategy: 'not-on-this-desk' });
+    expect(await company.list('/proposals')).toHaveLength(1);
+  });
+
+  test('withdraws a waiting order whose edge has gone, and leaves a person’s alone', async () => {
+    const company = await fundOn(steady(A, 'kalshi:B'));
+    await resume(company, 'trader');
+    const byHand = await company.post('/proposals', order('kalshi:B', 900, { price: '0.30' }));
+    expect(await tellTrader(company, 0.7)).toContain('awaiting approval');
+    const [held] = await company.list(`/proposals?market=${A}`);
+
+    await tellTrader(company, 0.49);
+    expect(codesOf(await expectStatus(company, `/proposals/${held.id}`, 'denied'))).toEqual(['WITHDRAWN']);
+    expect((await company.get(`/proposals/${byHand.id}`)).status).toBe('awaiting_approval');
+  });
+
+  test('does not ask again after a rejection, until a new signal comes', async () => {
+    const company = await fundOn();
+    await resume(company, 'trader');
+    await tellTrader(company, 0.7);
+    const [held] = await company.list('/proposals');
+    await company.post(`/approvals/${held.approvalId}/reject`, { reason: 'No.' });
+    await expectStatus(company, `/proposals/${held.id}`, 'denied');
+
+    expect(await tellTrader(company, 0.7)).toContain('A person rejected the last one');
+    const signal = await company.post('/signals', {
+      market: A,
+      key: 'tip',
+      kind: 'news',
+      direction: 'yes',
+      strength: 1,
+      summary: 'A tip.',
+    });
+    expect(await tellTrader(company, 0.7, { signalId: signal.id })).toContain('awaiting approval');
+  });
+});
+
+test('Risk opens one ticket when a limit is nearly used', async () => {
+  const company = await fundOn(steady(A), { limits: { deskLoss: '0.02' } });
+  await resume(company, 'risk');
+  for (const size of [320, 10]) {
+    await trade(company, order(A, size));
+    const [fill] = await company.list('/fills');
+    await company.find('/runs?status=succeeded', ({ wakes }) =>
+      wakes.some(({ cause }) => cause === `fill:${fill.id}`),
+    );
+  }
+  expect(await company.list('/tickets')).toMatchObject([
+    {
+      title: 'Exposure has reached 80% of its limit',
+      body: 'Exposure is $165.60 of $200.00.',
+      createdBy: { name: 'Risk' },
+    },
+  ]);
+});
+
+test("the CEO reports the ledger's figures against each target", async () => {
+  const company = await fundOn();
+  await trade(company, order(A, 100));
+  await company.post(`/agents/${(await resume(company, 'ceo')).id}/wake`);
+
+  const { figures, commentary } = await company.find('/reports');
+  expect(figures).toMatchObject({
+    equity: '9996.25',
+    profit: '-3.75',
+    change: '-3.75',
+    fees: '1.75',
+    spent: '0.00',
+  });
+  expect(
+    figures.goals.map(({ target, progress }) => [target.measure, progress.current, progress.met]),
+  ).toEqual([
+    ['return', '-0.000375', false],
+    ['markets-priced', '0', false],
+    ['drawdown', '0.000375', true],
+  ]);
+  expect(commentary).toContain('1 of 3 targets met.');
+});
+
+test('each role may take only its own step, and Risk can only tighten', async () => {
+  const company = await fundOn();
+  const { core } = vigil.instance;
+  const companyId = (await company.get('')).id;
+  const mayDo = async (role: string, name: string, input = {}) => {
+    const { id } = await company.find('/agents', (agent) => agent.role === role);
+    const caller = {
+      kind: 'agent',
+      id,
+      name: role,
+      companyId,
+      role,
+      goalId: null,
+      runId: id,
+      depth: 0,
+    } as const;
+    const refusal = await perform(core, core.registry.actions.get(name)!, { caller, companyId, input }).catch(
+      (error) => error,
+    );
+    return !(refusal instanceof Refusal && refusal.code === 'forbidden');
+  };
+
+  const steps = {
+    research: 'signals.raise',
+    quant: 'forecasts.post',
+    trader: 'proposals.submit',
+    risk: 'desk.setState',
+  };
+  for (const role of [...Object.keys(steps), 'ceo']) {
+    for (const name of [...Object.values(steps), 'approvals.approve']) {
+      expect(await mayDo(role, name), `${role} doing ${name}`).toBe(steps[role] === name);
+    }
+  }
+  expect(await mayDo('risk', 'desk.setState', { state: 'halted' })).toBe(true);
+  expect(await mayDo('risk', 'desk.setState', { state: 'reduce-only' })).toBe(false);
+  expect((await company.get('/desk')).state).toBe('halted');
+});
