@@ -48,8 +48,8 @@ test('a bundled template imports under a new name, on a recording, with its agen
   expect(await company.find('/markets')).toMatchObject({ id: 'kalshi:A', bid: '0.48', ask: '0.50' });
 });
 
-test('a file saved by Windows imports from its folder, through the server of the data directory', async () => {
-  const text = `\uFEFF${fundText.replace('"Prediction Market Fund"', '"Fonds für Märkte"').replaceAll('\n', '\r\n')}`;
+test('a file edited by hand on Windows imports from its folder, through the server of the data directory', async () => {
+  const text = `\uFEFF${fundText.replace('"Prediction Market Fund"', '"Fonds für Märkte" /* ours */').replace('}]\n  }', '},],\n  }').replaceAll('\n', '\r\n')}`;
   const folder = path.dirname(saved(Buffer.from(text, 'utf16le')));
   const { stdout } = await runVigil(['import', folder, '--paused', '--json', '--data-dir', vigil.dataDir]);
   expect((await vigil.api.inCompany(JSON.parse(stdout).companyId).get('')).name).toBe('Fonds für Märkte');
@@ -57,7 +57,7 @@ test('a file saved by Windows imports from its folder, through the server of the
 
 test.each([
   ['an unknown name', () => 'hedge-fund', 'prediction-market-fund'],
-  ['a cut-off file', () => saved(fundText.slice(0, 200)), 'is not valid JSON'],
+  ['a cut-off file', () => saved(fundText.slice(0, 200)), 'line 5: it is not valid JSON'],
   ['a list', () => saved('[]'), 'one JSON object'],
   ['a deep file', () => saved(`{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}`), 'more than 20 levels'],
   ['a huge file', () => saved(' '.repeat(1_000_001)), '1 MB'],

@@ -97,9 +97,8 @@ test(
       }
 
       await expect.poll(async () => (await company.list('/orders?status=filled')).length).toBe(120);
-      expect((await company.list('/fills')).map(({ orderId }) => orderId).toSorted()).toEqual(
-        [...answered.values()].toSorted(),
-      );
+      const filledIds: string[] = (await company.list('/fills')).map(({ orderId }) => orderId);
+      expect(filledIds.toSorted()).toEqual([...answered.values()].toSorted());
       expect(await company.get('/portfolio')).toMatchObject({
         cash: '9938.20',
         positions: [{ size: '60' }, { size: '60' }],

@@ -1,6 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { messageOf, Refusal } from '#base/errors.ts';
+import { Refusal } from '#base/errors.ts';
 import { packageRoot } from '#base/package-root.ts';
 
 const TEMPLATE_BYTES_MAX = 1_000_000;
@@ -17,11 +17,6 @@ export interface ReplayChoice {
 
 const isObject = (value: unknown): value is TemplateDocument =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
-
-function nestsTooDeep(value: unknown, levelsLeft = NESTING_MAX): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levelsLeft === 0 || Object.values(value).some((inner) => nestsTooDeep(inner, levelsLeft - 1));
-}
 
 async function locate(source: string): Promise<string> {
   const bundled = (await readdir(bundledFolder)).map((name) => path.basename(name, '.json'));
@@ -50,21 +45,41 @@ function decode(bytes: Buffer): string {
   }
 }
 
+/** JSON as people edit it by hand, with comments and trailing commas. */
+async function parse(file: string, text: string): Promise<unknown> {
+  const jsonc = await import('jsonc-parser');
+  const refuse = (line: number, problem: string): never => {
+    throw new Refusal('invalid_input', `${file}, line ${line + 1}: ${problem}.`);
+  };
+  let depth = 0;
+  const onBegin = (_offset: number, _length: number, line: number): void => {
+    if (++depth > NESTING_MAX) refuse(line, `it nests more than ${NESTING_MAX} levels deep`);
+  };
+  const onEnd = (): void => void depth--;
+  const options = { allowTrailingComma: true };
+  jsonc.visit(
+    text,
+    {
+      onObjectBegin: onBegin,
+      onArrayBegin: onBegin,
+      onObjectEnd: onEnd,
+      onArrayEnd: onEnd,
+      onError(code, _offset, _length, line) {
+        const words = jsonc.printParseErrorCode(code).replaceAll(/\B(?=[A-Z])/g, ' ');
+        refuse(line, `it is not valid JSON (${words.toLowerCase()})`);
+      },
+    },
+    options,
+  );
+  return jsonc.parse(text, undefined, options);
+}
+
 /** Reads a template's file. The server checks what is in it. */
 export async function loadTemplate(source: string): Promise<TemplateDocument> {
   const file = await locate(source);
-  const text = decode(await readFile(file));
-  let template: unknown;
-  try {
-    template = JSON.parse(text);
-  } catch (error) {
-    throw new Refusal('invalid_input', `${file} is not valid JSON: ${messageOf(error)}`);
-  }
-  if (!isObject(template))
-    throw new Refusal('invalid_input', `${file} is not a template: it must hold one JSON object.`);
-  if (nestsTooDeep(template))
-    throw new Refusal('invalid_input', `${file} nests more than ${NESTING_MAX} levels deep.`);
-  return template;
+  const template = await parse(file, decode(await readFile(file)));
+  if (isObject(template)) return template;
+  throw new Refusal('invalid_input', `${file} is not a template: it must hold one JSON object.`);
 }
 
 export function withReplay(template: TemplateDocument, { replay, speed }: ReplayChoice): TemplateDocument {
