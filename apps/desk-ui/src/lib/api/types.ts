@@ -1,0 +1,42 @@
+import type { components } from './schema.d.ts';
+
+/** openapi-fetch gives every tuple as a plain array. */
+type Received<Value> = Value extends readonly (infer Item)[]
+  ? Received<Item>[]
+  : Value extends object
+    ? { [Field in keyof Value]: Received<Value[Field]> }
+    : Value;
+
+type Schemas = Received<components['schemas']>;
+
+export type Agent = Schemas['Agent'];
+export type Approval = Schemas['Approval'];
+export type AuditEntry = Schemas['AuditEntry'];
+export type Company = Schemas['Company'];
+export type Desk = Schemas['Desk'];
+export type Fill = Schemas['Fill'];
+export type Forecast = Schemas['Forecast'];
+export type Goal = Schemas['Goal'];
+export type Heartbeat = Schemas['Heartbeat'];
+export type Market = Schemas['Market'];
+export type MarketDetail = Schemas['MarketDetail'];
+export type Member = Schemas['Member'];
+export type NewsItem = Schemas['NewsItem'];
+export type Order = Schemas['Order'];
+export type Person = Schemas['Person'];
+export type Portfolio = Schemas['Portfolio'];
+export type Proposal = Schemas['Proposal'];
+export type Report = Schemas['Report'];
+export type Run = Schemas['Run'];
+export type Settlement = Schemas['Settlement'];
+export type Signal = Schemas['Signal'];
+export type Ticket = Schemas['Ticket'];
+export type Verdict = Schemas['Verdict'];
+
+export interface Page<Item> {
+  readonly items: Item[];
+  readonly nextCursor: string | null;
+}
+
+/** The most that the API gives in one page. */
+export const PAGE_SIZE_MAX = 500;

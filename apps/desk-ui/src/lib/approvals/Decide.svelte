@@ -1,0 +1,91 @@
+<script lang="ts">
+  import { tick } from 'svelte';
+  import { byId, dataOf } from '../api/client.ts';
+  import type { Approval } from '../api/types.ts';
+  import { useWorkspace } from '../company/workspace.ts';
+  import { Attempt } from '../ui/attempt.svelte.ts';
+  import Field from '../ui/Field.svelte';
+  import FormDialog from '../ui/FormDialog.svelte';
+  import Icon from '../ui/Icon.svelte';
+  import Notice from '../ui/Notice.svelte';
+
+  /** A card can take another's place just as a finger comes down, so Approve rests whenever the queue changes. */
+  const ARMING_MS = 700;
+
+  let { approval, ondecided }: { approval: Approval; ondecided: () => void } = $props();
+
+  const workspace = useWorkspace();
+  const attempt = new Attempt();
+  const isOrder = $derived(approval.kind === 'order');
+  let isArmed = $state(false);
+  let isDecided = $state(false);
+  let isRejecting = $state(false);
+  let reason = $state('');
+
+  const queueOrder = $derived(workspace.waiting.value?.map(({ id }) => id).join());
+  $effect(() => {
+    void queueOrder;
+    isArmed = false;
+    const timer = setTimeout(() => (isArmed = true), ARMING_MS);
+    return () => clearTimeout(timer);
+  });
+
+  async function decide(request: Promise<unknown>): Promise<void> {
+    await request;
+    [isDecided, isRejecting] = [true, false];
+    // Nothing outside the dialog can take the focus until it has gone.
+    await tick();
+    ondecided();
+  }
+
+  const approve = (): Promise<void> =>
+    decide(dataOf(workspace.api.POST('/approvals/{id}/approve', byId(approval.id))));
+  const reject = (): Promise<void> =>
+    decide(dataOf(workspace.api.POST('/approvals/{id}/reject', { ...byId(approval.id), body: { reason } })));
+</script>
+
+{#if workspace.can(isOrder ? 'trade' : 'manage')}
+  {#if attempt.problem}<Notice tone="bad">{attempt.problem}</Notice>{/if}
+  <div class="buttons">
+    <button
+      class="approve"
+      aria-disabled={!isArmed}
+      disabled={isDecided}
+      onclick={() => isArmed && attempt.run(approve)}
+    >
+      <Icon name="check" /> Approve
+    </button>
+    <button disabled={isDecided} onclick={() => (isRejecting = true)}>Reject</button>
+  </div>
+{:else}
+  <p class="muted">{isOrder ? 'An owner or a trader' : 'An owner'} decides this.</p>
+{/if}
+
+{#if isRejecting}
+  <FormDialog
+    title="Reject this request?"
+    action="Reject"
+    look="destroy"
+    submit={reject}
+    onclose={() => (isRejecting = false)}
+  >
+    <p>{approval.summary}</p>
+    <Field label="Reason" hint="It goes into the audit trail.">
+      <input bind:value={reason} required maxlength="2000" />
+    </Field>
+  </FormDialog>
+{/if}
+
+<style>
+  .buttons {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 160px));
+    gap: 8px;
+  }
+  button {
+    min-height: calc(var(--control) + 4px);
+  }
+  [aria-disabled='true'] {
+    opacity: 0.6;
+  }
+</style>

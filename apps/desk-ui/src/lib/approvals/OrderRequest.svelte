@@ -1,0 +1,99 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { byId, dataOf } from '../api/client.ts';
+  import type { Approval } from '../api/types.ts';
+  import { useWorkspace } from '../company/workspace.ts';
+  import { labelOf } from '../format/words.ts';
+  import { LiveQuery } from '../live/query.svelte.ts';
+  import Depth from '../markets/Depth.svelte';
+  import MarketLink from '../markets/MarketLink.svelte';
+  import { describeTerms, sentencesOf } from '../orders/terms.ts';
+  import Loaded from '../ui/Loaded.svelte';
+  import { readGrounds } from './grounds.ts';
+  import LimitUse from './LimitUse.svelte';
+  import Reasoning from './Reasoning.svelte';
+  import Stakes from './Stakes.svelte';
+
+  let { approval, brief, decision }: { approval: Approval; brief: boolean; decision: Snippet } = $props();
+
+  const workspace = useWorkspace();
+  const grounds = new LiveQuery([], () => readGrounds(workspace.api, approval.subjectId));
+  const market = new LiveQuery(['market'], () =>
+    dataOf(workspace.api.GET('/markets/{id}', byId(String(approval.terms.market)))),
+  );
+  const isWaiting = $derived(approval.status === 'pending');
+</script>
+
+<Loaded query={grounds}>
+  {#snippet children(known)}
+    {const { proposal, verdict, news, signal } = $derived(known)}
+    <div class={['request', { brief }]}>
+      <div class="stack">
+        <div>
+          <h2>{labelOf(describeTerms(proposal))}</h2>
+          <p><MarketLink of={proposal} /> <span class="note">{labelOf(market.value?.venue ?? '')}</span></p>
+        </div>
+        <Stakes grounds={known} market={market.value} {isWaiting} />
+        <dl>
+          <dt class="note">Why it is wanted</dt>
+          <dd class="written">{news?.headline ?? signal?.summary ?? proposal.reason}</dd>
+          <dt class="note">Why it needs a person</dt>
+          <dd>{sentencesOf(verdict.approvalReasons)}</dd>
+        </dl>
+        <div class="stack tight">{@render decision()}</div>
+        {#if brief}
+          <a class="link" href={workspace.href('inbox', approval.id)}>Reasoning, limits and the book</a>
+        {:else}
+          <Reasoning grounds={known} />
+        {/if}
+      </div>
+      {#if !brief}
+        <div class="stack rail">
+          <LimitUse {verdict} />
+          <section class="stack tight">
+            <h3>{isWaiting ? 'The book' : 'The book when it was asked'}</h3>
+            <Depth depth={(isWaiting && market.value?.depth) || verdict.depth} levelsMax={5} />
+          </section>
+        </div>
+      {/if}
+    </div>
+  {/snippet}
+</Loaded>
+
+<style>
+  .request {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 20px 24px;
+  }
+  h2 {
+    font-size: 1.1rem;
+    letter-spacing: -0.01em;
+  }
+  dl {
+    display: grid;
+    align-items: baseline;
+    gap: 0 16px;
+  }
+  dd + dt {
+    margin-top: 6px;
+  }
+  .rail {
+    --gap: 20px;
+  }
+
+  @container (min-width: 560px) {
+    dl {
+      grid-template-columns: 140px 1fr;
+    }
+  }
+  @container (min-width: 900px) {
+    .request:not(.brief) {
+      grid-template-columns: minmax(0, 1fr) 350px;
+    }
+    .rail {
+      padding-left: 24px;
+      border-left: 1px solid var(--line);
+    }
+  }
+</style>

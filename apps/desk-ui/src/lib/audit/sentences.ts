@@ -1,0 +1,69 @@
+import type { AuditEntry } from '../api/types.ts';
+
+const phrases: Readonly<Record<string, string>> = {
+  'agents.create': 'added an agent',
+  'agents.pause': 'paused an agent',
+  'agents.resume': 'resumed an agent',
+  'agents.update': 'changed an agent',
+  'agents.wake': 'woke an agent',
+  'approvals.approve': 'approved a request',
+  'approvals.expire': 'let a request expire',
+  'approvals.reject': 'rejected a request',
+  'approvals.request': 'asked for approval',
+  'approvals.void': 'withdrew a request',
+  'companies.create': 'created the company',
+  'companies.update': 'changed the company',
+  'costs.book': 'booked a cost',
+  'desk.open': 'opened the desk',
+  'desk.setState': "set the desk's state",
+  'desk.update': "changed the replay's speed",
+  'fills.book': 'booked a fill',
+  'forecasts.post': 'posted a forecast',
+  'gate.judge': 'judged a proposal',
+  'goals.create': 'set a goal',
+  'goals.update': 'changed a goal',
+  'markets.settle': 'settled a market',
+  'members.remove': 'removed a member',
+  'members.set': "set a member's level",
+  'orders.cancel': 'asked to cancel an order',
+  'orders.send': 'sent an order',
+  'orders.update': 'updated an order',
+  'proposals.drop': 'dropped a proposal',
+  'proposals.submit': 'proposed an order',
+  'proposals.withdraw': 'withdrew a proposal',
+  'reports.publish': 'published a report',
+  'runs.finish': 'ended a run',
+  'runs.start': 'started a run',
+  'settlements.book': 'booked a settlement',
+  'signals.raise': 'raised a signal',
+  'tickets.checkOut': 'took a ticket',
+  'tickets.comment': 'commented on a ticket',
+  'tickets.create': 'opened a ticket',
+  'tickets.release': 'released a ticket',
+  'tickets.update': 'changed a ticket',
+  'wakes.drop': 'ended a chain of wakes',
+};
+
+export function phraseOf({ action }: AuditEntry): string {
+  return phrases[action] ?? action;
+}
+
+/** The fields that say most about an entry, most telling first. */
+const tellingFields = [
+  'title',
+  'name',
+  'summary',
+  'message',
+  'state',
+  'status',
+  'to',
+  'reason',
+  'body',
+  'market',
+];
+
+export function gistOf({ data }: AuditEntry): string {
+  // An entry that has been tampered with can hold anything.
+  const fields = new Map<string, unknown>(Object.entries(data ?? {}));
+  return tellingFields.map((name) => fields.get(name)).find((value) => typeof value === 'string') ?? '';
+}

@@ -1,0 +1,32 @@
+<script lang="ts">
+  import { goto } from '$app/navigation';
+  import { dataOf, instanceApi } from '../api/client.ts';
+  import { Intent } from '../api/intent.ts';
+  import Field from '../ui/Field.svelte';
+  import Form from '../ui/Form.svelte';
+
+  const intent = new Intent();
+  const fields = $state({ name: '', mission: '' });
+
+  async function create(): Promise<void> {
+    const company = await intent.send(fields, (body) =>
+      dataOf(instanceApi.POST('/api/v1/companies', { body })),
+    );
+    await goto(`/c/${company.id}`);
+  }
+</script>
+
+<section class="stack tight">
+  <h2>Import the fund</h2>
+  <p class="muted">Five agents and a trading desk on practice markets. Run this where Vigil is running:</p>
+  <pre>vigil import prediction-market-fund</pre>
+  <p class="note">In a checkout, <code>vigil</code> is <code>node bin/vigil.js</code>.</p>
+</section>
+<section class="stack tight">
+  <h2>Or start an empty company</h2>
+  <p class="muted">It has goals, agents and tickets, and no trading desk.</p>
+  <Form action="Create company" submit={create}>
+    <Field label="Name"><input bind:value={fields.name} required maxlength="200" /></Field>
+    <Field label="Mission"><textarea bind:value={fields.mission} rows="3"></textarea></Field>
+  </Form>
+</section>

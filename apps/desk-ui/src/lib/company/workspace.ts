@@ -1,0 +1,69 @@
+import { createContext } from 'svelte';
+import { companyApi, companyUrl, dataOf, instanceApi, type CompanyApi } from '../api/client.ts';
+import { Failure } from '../api/failure.ts';
+import { PAGE_SIZE_MAX, type Approval, type Company, type Desk, type Person } from '../api/types.ts';
+import { Connection } from '../live/connection.svelte.ts';
+import { LiveQuery } from '../live/query.svelte.ts';
+import { isAble, type Ability } from './access.ts';
+
+function noDesk(error: unknown): null {
+  if (error instanceof Failure && error.status === 404) return null;
+  throw error;
+}
+
+/** The open company, and what every one of its pages needs to know. Pages are shown once it `isReady`. */
+export class Workspace {
+  readonly id: string;
+  readonly api: CompanyApi;
+  readonly connection: Connection;
+  readonly companyQuery: LiveQuery<Company>;
+  readonly deskQuery: LiveQuery<Desk | null>;
+  readonly meQuery: LiveQuery<Person>;
+  readonly waiting: LiveQuery<Approval[]>;
+
+  constructor(companyId: string) {
+    const api = companyApi(companyId);
+    this.id = companyId;
+    this.api = api;
+    this.connection = new Connection(`${companyUrl(companyId)}/events`);
+    this.companyQuery = new LiveQuery(['company', 'member', 'cost', 'approval'], () =>
+      dataOf(instanceApi.GET('/api/v1/companies/{companyId}', { params: { path: { companyId } } })),
+    );
+    this.deskQuery = new LiveQuery<Desk | null>(['desk'], async (known) =>
+      known === null ? null : dataOf(api.GET('/desk')).catch(noDesk),
+    );
+    this.meQuery = new LiveQuery(['person'], () => dataOf(instanceApi.GET('/api/v1/me')));
+    this.waiting = new LiveQuery(['approval'], async () => {
+      const query = { status: 'pending', limit: PAGE_SIZE_MAX } as const;
+      return (await dataOf(api.GET('/approvals', { params: { query } }))).items;
+    });
+  }
+
+  get isReady(): boolean {
+    return [this.companyQuery, this.deskQuery, this.meQuery].every(({ value }) => value !== undefined);
+  }
+
+  get company(): Company {
+    return this.companyQuery.value!;
+  }
+
+  /** Null for a company that does not trade. */
+  get desk(): Desk | null {
+    return this.deskQuery.value ?? null;
+  }
+
+  get me(): Person {
+    return this.meQuery.value!;
+  }
+
+  can(ability: Ability): boolean {
+    return isAble(this.company.level, ability);
+  }
+
+  /** The address of one of the company's pages, such as `href('markets', id)`. */
+  href(...segments: string[]): string {
+    return ['/c', ...[this.id, ...segments].map(encodeURIComponent)].join('/');
+  }
+}
+
+export const [useWorkspace, setWorkspace] = createContext<Workspace>();

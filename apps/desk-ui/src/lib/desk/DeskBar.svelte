@@ -1,0 +1,78 @@
+<script lang="ts">
+  import type { Desk } from '../api/types.ts';
+  import { date, timeOfDay } from '../format/time.ts';
+  import { labelOf } from '../format/words.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Status from '../ui/Status.svelte';
+  import FeedState from './FeedState.svelte';
+  import Speed from './Speed.svelte';
+  import StateControls from './StateControls.svelte';
+
+  let { desk }: { desk: Desk } = $props();
+</script>
+
+<section aria-label="Desk" class={{ live: desk.mode === 'live' }}>
+  <div class="row state">
+    <Badge tone={desk.mode === 'live' ? 'bad' : 'accent'}>
+      {desk.source === 'practice' ? 'Practice' : labelOf(desk.mode)}
+    </Badge>
+    <Status status={desk.state} />
+  </div>
+  <div class="row clock">
+    {#if desk.clock}
+      <time class="figure" datetime={desk.clock} title="The desk's clock">
+        <span class="muted day">{date(desk.clock)}</span>
+        <strong>{timeOfDay(desk.clock)}</strong> <span class="muted">UTC</span>
+      </time>
+    {/if}
+    {#if desk.mode === 'replay'}<Speed speed={desk.speed} />{/if}
+    <FeedState {desk} />
+  </div>
+  <div class="row controls"><StateControls {desk} /></div>
+</section>
+
+<style>
+  section {
+    display: grid;
+    grid-template: 'state clock controls' / auto 1fr auto;
+    align-items: center;
+    gap: 2px 16px;
+    min-height: 52px;
+    padding: 6px var(--gutter);
+    border-bottom: 1px solid var(--line);
+    background: var(--surface);
+  }
+  .live {
+    border-top: 3px solid var(--bad);
+  }
+  .state {
+    grid-area: state;
+  }
+  .clock {
+    grid-area: clock;
+    gap: 4px 12px;
+  }
+  .controls {
+    grid-area: controls;
+  }
+
+  @media (max-width: 800px) {
+    section {
+      --control: 34px;
+      grid-template: 'state controls' 'clock clock' / 1fr auto;
+      column-gap: 6px;
+    }
+    .state,
+    .controls {
+      gap: 4px;
+    }
+    .clock {
+      --control: 28px;
+      gap: 0 8px;
+      font-size: var(--small);
+    }
+    .day {
+      display: none;
+    }
+  }
+</style>

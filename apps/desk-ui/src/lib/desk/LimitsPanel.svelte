@@ -1,0 +1,38 @@
+<script lang="ts">
+  import type { Desk, Portfolio } from '../api/types.ts';
+  import { dollars, roundDollars, type Amount } from '../format/numbers.ts';
+  import { labelOf } from '../format/words.ts';
+  import type { LiveQuery } from '../live/query.svelte.ts';
+  import Loaded from '../ui/Loaded.svelte';
+  import Meter from '../ui/Meter.svelte';
+  import Panel from '../ui/Panel.svelte';
+  import { limitInDollars } from './limits.ts';
+
+  let { desk, portfolio }: { desk: Desk; portfolio: LiveQuery<Portfolio> } = $props();
+</script>
+
+{#snippet meter(label: string, used: Amount, name: keyof Desk['limits'])}
+  {const limit = $derived(limitInDollars(desk, name))}
+  <Meter {label} {used} {limit} reading="{dollars(used)} of {roundDollars(limit)}" />
+{/snippet}
+
+<Panel title="Risk against limits">
+  <Loaded query={portfolio}>
+    {#snippet children({ exposure, venues, profitToday, drawdown })}
+      <div class="stack">
+        {@render meter('Total exposure', exposure, 'deskLoss')}
+        {#each venues as { venue, exposure } (venue)}
+          {@render meter(`At ${labelOf(venue)}`, exposure, 'venueLoss')}
+        {/each}
+        {@render meter('Loss today', Math.max(0, -Number(profitToday)), 'dailyLoss')}
+        {@render meter('Drawdown', drawdown, 'drawdown')}
+      </div>
+    {/snippet}
+  </Loaded>
+</Panel>
+
+<style>
+  .stack {
+    --gap: 11px;
+  }
+</style>

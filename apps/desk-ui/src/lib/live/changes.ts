@@ -1,0 +1,46 @@
+export type Topic =
+  | 'agent'
+  | 'approval'
+  | 'audit'
+  | 'company'
+  | 'cost'
+  | 'desk'
+  | 'fill'
+  | 'forecast'
+  | 'goal'
+  | 'market'
+  | 'member'
+  | 'order'
+  | 'person'
+  | 'portfolio'
+  | 'proposal'
+  | 'report'
+  | 'run'
+  | 'settlement'
+  | 'signal'
+  | 'ticket'
+  | 'token';
+
+interface Follower {
+  readonly topics: readonly Topic[];
+  readonly onChange: () => void;
+}
+
+const followers = new Set<Follower>();
+
+/** Gives the function that stops following. */
+export function follow(topics: readonly Topic[], onChange: () => void): () => void {
+  const follower = { topics, onChange };
+  if (topics.length > 0) followers.add(follower);
+  return () => void followers.delete(follower);
+}
+
+export function announce(changed: readonly string[]): void {
+  for (const { topics, onChange } of followers)
+    if (topics.some((topic) => changed.includes(topic))) onChange();
+}
+
+/** For when there is no telling what has changed. */
+export function announceEverything(): void {
+  for (const { onChange } of followers) onChange();
+}

@@ -1,0 +1,25 @@
+import type { Fill, Order } from '../api/types.ts';
+import { cents, dollars } from '../format/numbers.ts';
+import { labelOf } from '../format/words.ts';
+import { contracts } from './terms.ts';
+
+export function isWorking({ status }: Order): boolean {
+  return ['sending', 'open', 'cancelling', 'unknown'].includes(status);
+}
+
+/** One order's fills, of which there is at least one: `Bought 400 YES at 51.5¢, with $6.90 in fees.` */
+export function describeFills(fills: readonly Fill[]): string {
+  const { side, outcome } = fills[0]!;
+  const sum = (amountOf: (fill: Fill) => number): number =>
+    fills.reduce((all, fill) => all + amountOf(fill), 0);
+  const size = sum((fill) => Number(fill.size));
+  const price = sum((fill) => Number(fill.size) * Number(fill.price)) / size;
+  const fees = dollars(sum((fill) => Number(fill.fee)));
+  const verb = side === 'buy' ? 'Bought' : 'Sold';
+  return `${verb} ${contracts({ size: String(size), outcome })} at ${cents(price)}, with ${fees} in fees.`;
+}
+
+/** Why an order ended before it had filled. */
+export function describeEnding({ status, statusReason }: Order): string {
+  return statusReason ? `${labelOf(status)}: ${statusReason.replace(/\.$/, '')}.` : `${labelOf(status)}.`;
+}

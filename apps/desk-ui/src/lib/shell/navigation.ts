@@ -1,0 +1,27 @@
+import type { Workspace } from '../company/workspace.ts';
+import type { IconName } from '../ui/icons.ts';
+
+export interface Destination {
+  readonly label: string;
+  readonly icon: IconName;
+  readonly href: string;
+}
+
+export function destinationsOf(workspace: Workspace): Destination[][] {
+  const to = (label: string, icon: IconName, ...path: string[]): Destination => ({
+    label,
+    icon,
+    href: workspace.href(...path),
+  });
+  const trading = [
+    to('Portfolio', 'orders', 'portfolio'),
+    to('Markets', 'markets', 'markets'),
+    to('Reports', 'report', 'reports'),
+  ];
+  return [
+    [to('Overview', 'overview'), to('Inbox', 'inbox', 'inbox')],
+    ...(workspace.desk ? [trading] : []),
+    [to('Org chart', 'org', 'agents'), to('Tickets', 'ticket', 'tickets'), to('Goals', 'goal', 'goals')],
+    [to('Audit trail', 'audit', 'audit'), to('Settings', 'settings', 'settings')],
+  ];
+}

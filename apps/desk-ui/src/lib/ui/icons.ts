@@ -1,0 +1,30 @@
+const ring = 'M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0';
+
+/** Strokes on a grid of 24. */
+export const icons = {
+  overview: 'M4 4h7v9H4zM15 4h5v5h-5zM15 13h5v7h-5zM4 17h7v3H4z',
+  inbox: 'M3 13h5l2 3h4l2-3h5M3 13l3-8h12l3 8v6H3z',
+  markets: 'M3 17l6-6 4 4 8-9M16 6h5v5',
+  orders: 'M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4',
+  report: 'M6 3h8l5 5v13H6zM14 3v5h5M9 13h7M9 17h5',
+  org: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4',
+  ticket: 'M4 4h16v16H4zM8 12l3 3 5-6',
+  goal: 'M5 21V4h13l-3 4.5 3 4.5H5',
+  audit: 'M12 3l8 3v6c0 4-3 7.5-8 9-5-1.5-8-5-8-9V6zM9 12l2 2 4-4',
+  settings: 'M4 7h9M17 7h3M4 17h3M11 17h9M13 4h4v6h-4zM7 14h4v6H7z',
+  menu: 'M4 6h16M4 12h16M4 18h16',
+  leave: 'M10 4H5v16h5M10 12h10M16 8l4 4-4 4',
+  signal: 'M3 12h4l3-7 4 14 3-7h4',
+  forecast: 'M6 18L18 6M9 7a2 2 0 1 1-4 0 2 2 0 0 1 4 0M19 17a2 2 0 1 1-4 0 2 2 0 0 1 4 0',
+  propose: 'M5 12h14M13 6l6 6-6 6',
+  check: 'M5 12.5l4.5 4.5L19 7',
+  cross: 'M6 6l12 12M18 6L6 18',
+  clock: `${ring}M12 7v5l3 2`,
+  info: `${ring}M12 11v5M12 8v.01`,
+  alert: 'M12 4l9 16H3zM12 10v4M12 17v.01',
+  stop: 'M8 3h8l5 5v8l-5 5H8l-5-5V8zM8 12h8',
+  plus: 'M12 5v14M5 12h14',
+  chevron: 'M9 6l6 6-6 6',
+} as const;
+
+export type IconName = keyof typeof icons;

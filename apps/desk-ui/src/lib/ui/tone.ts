@@ -1,0 +1,33 @@
+export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad';
+
+const toneByStatus: Readonly<Record<string, Tone>> = {
+  accepted: 'good',
+  achieved: 'good',
+  active: 'good',
+  approved: 'good',
+  done: 'good',
+  filled: 'good',
+  succeeded: 'good',
+  in_progress: 'accent',
+  open: 'accent',
+  running: 'accent',
+  sending: 'accent',
+  awaiting_approval: 'warn',
+  blocked: 'warn',
+  cancelling: 'warn',
+  paused: 'warn',
+  pending: 'warn',
+  'reduce-only': 'warn',
+  denied: 'bad',
+  failed: 'bad',
+  halted: 'bad',
+  lost: 'bad',
+  rejected: 'bad',
+  timed_out: 'bad',
+  unknown: 'bad',
+};
+
+/** One word has one colour, whatever it is the status of. */
+export function toneOf(status: string): Tone {
+  return toneByStatus[status] ?? 'neutral';
+}

@@ -1,0 +1,38 @@
+<script lang="ts">
+  import { dataOf } from '#lib/api/client.ts';
+  import { useWorkspace } from '#lib/company/workspace.ts';
+  import { cents, dollars } from '#lib/format/numbers.ts';
+  import { labelOf } from '#lib/format/words.ts';
+  import { LivePages } from '#lib/live/pages.svelte.ts';
+  import MarketLink from '#lib/markets/MarketLink.svelte';
+  import { contracts } from '#lib/orders/terms.ts';
+  import Paged from '#lib/ui/Paged.svelte';
+  import Table from '#lib/ui/Table.svelte';
+  import When from '#lib/ui/When.svelte';
+
+  const workspace = useWorkspace();
+  const pages = new LivePages(['fill'], (query) =>
+    dataOf(workspace.api.GET('/fills', { params: { query } })),
+  );
+</script>
+
+<div class="card">
+  <Paged {pages} empty="No order has filled yet.">
+    {#snippet children(items)}
+      <Table
+        {items}
+        keyOf={({ id }) => id}
+        columns={['Market', 'Trade', '#Price', '#Fee', 'Liquidity', '#Time']}
+      >
+        {#snippet cells(fill)}
+          <td><MarketLink of={fill} /></td>
+          <td class="figure">{labelOf(fill.side)} {contracts(fill)}</td>
+          <td>{cents(fill.price)}</td>
+          <td>{dollars(fill.fee)}</td>
+          <td class="muted">{labelOf(fill.liquidity)}</td>
+          <td class="muted"><When at={fill.at} /></td>
+        {/snippet}
+      </Table>
+    {/snippet}
+  </Paged>
+</div>

@@ -1,0 +1,26 @@
+<script lang="ts">
+  import AgentDialog from '#lib/agents/AgentDialog.svelte';
+  import { liveAgents } from '#lib/agents/agents.ts';
+  import OrgChart from '#lib/agents/OrgChart.svelte';
+  import { useWorkspace } from '#lib/company/workspace.ts';
+  import { dollars, roundDollars } from '#lib/format/numbers.ts';
+  import PageHeader from '#lib/ui/PageHeader.svelte';
+
+  const workspace = useWorkspace();
+  const agents = liveAgents();
+  const { spent, monthlyBudget } = $derived(workspace.company);
+  let isAdding = $state(false);
+</script>
+
+<PageHeader
+  title="Org chart"
+  about="The agents have spent {dollars(spent)}{monthlyBudget
+    ? ` of ${roundDollars(monthlyBudget)}`
+    : ''} this month."
+>
+  {#if workspace.can('manage')}<button class="primary" onclick={() => (isAdding = true)}>
+      Add an agent
+    </button>{/if}
+</PageHeader>
+<OrgChart {agents} />
+{#if isAdding}<AgentDialog onclose={() => (isAdding = false)} />{/if}

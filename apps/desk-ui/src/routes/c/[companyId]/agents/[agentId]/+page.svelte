@@ -1,0 +1,40 @@
+<script lang="ts">
+  import AgentControls from '#lib/agents/AgentControls.svelte';
+  import AgentProfile from '#lib/agents/AgentProfile.svelte';
+  import AgentStatus from '#lib/agents/AgentStatus.svelte';
+  import CostsPanel from '#lib/agents/CostsPanel.svelte';
+  import { byId, dataOf } from '#lib/api/client.ts';
+  import { useWorkspace } from '#lib/company/workspace.ts';
+  import { LiveQuery } from '#lib/live/query.svelte.ts';
+  import RunsPanel from '#lib/runs/RunsPanel.svelte';
+  import TicketList from '#lib/tickets/TicketList.svelte';
+  import Loaded from '#lib/ui/Loaded.svelte';
+  import PageHeader from '#lib/ui/PageHeader.svelte';
+  import Panel from '#lib/ui/Panel.svelte';
+  import type { PageProps } from './$types';
+
+  let { params }: PageProps = $props();
+
+  const workspace = useWorkspace();
+  const query = new LiveQuery(['agent', 'approval'], () =>
+    dataOf(workspace.api.GET('/agents/{id}', byId(params.agentId))),
+  );
+</script>
+
+<Loaded {query}>
+  {#snippet children(agent)}
+    <PageHeader title={agent.name} parent={{ label: 'Org chart', href: workspace.href('agents') }}>
+      {#snippet about()}{agent.title || agent.role} <AgentStatus {agent} />{/snippet}
+      <AgentControls {agent} />
+    </PageHeader>
+    <div class="with-rail">
+      <div class="stack">
+        <RunsPanel agentId={agent.id} />
+        <Panel title="Tickets" flush>
+          <TicketList filter={{ assigneeId: agent.id }} size={8} empty="No ticket is assigned to it." />
+        </Panel>
+      </div>
+      <div class="stack"><AgentProfile {agent} /><CostsPanel {agent} /></div>
+    </div>
+  {/snippet}
+</Loaded>

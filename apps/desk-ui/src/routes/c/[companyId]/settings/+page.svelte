@@ -1,0 +1,27 @@
+<script lang="ts">
+  import { levels } from '#lib/company/access.ts';
+  import { labelOf } from '#lib/format/words.ts';
+  import MembersPanel from '#lib/people/MembersPanel.svelte';
+  import ProfilePanel from '#lib/people/ProfilePanel.svelte';
+  import TokensPanel from '#lib/people/TokensPanel.svelte';
+  import PageHeader from '#lib/ui/PageHeader.svelte';
+  import Panel from '#lib/ui/Panel.svelte';
+</script>
+
+<PageHeader title="Settings" />
+<div class="with-rail">
+  <div class="stack"><MembersPanel /><TokensPanel /></div>
+  <div class="stack">
+    <ProfilePanel />
+    <Panel title="Access levels" flush>
+      <dl class="divided">
+        {#each Object.entries(levels) as [level, meaning] (level)}
+          <div>
+            <dt>{labelOf(level)}</dt>
+            <dd class="note">{meaning}</dd>
+          </div>
+        {/each}
+      </dl>
+    </Panel>
+  </div>
+</div>
