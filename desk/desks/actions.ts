@@ -66,6 +66,7 @@ export const setDeskState = defineCommand({
     await db.updateTable('desks').set({ state, stateReason }).where('companyId', '=', companyId).execute();
 
     if (state === 'active' && before.state !== 'active') await tellEngine(change, { kind: 'resumed' });
+    if (state === 'reduce-only') await tellEngine(change, { kind: 'tightened' });
     if (state === 'halted') {
       const waiting = await db
         .selectFrom('proposals')

@@ -11,7 +11,7 @@ export type DeskMode = z.output<typeof deskMode>;
 
 export type FeedSource =
   | { readonly kind: 'practice'; readonly seed: number; readonly startMs: number }
-  | { readonly kind: 'recordings'; readonly files: readonly string[] };
+  | { readonly kind: 'recordings'; readonly files: readonly string[]; readonly fingerprint: string };
 
 const feedStatus = z
   .enum(['starting', 'running', 'slowed', 'ended', 'failed'])

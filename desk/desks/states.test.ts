@@ -37,14 +37,18 @@ test('a halt cancels working orders, denies everything and survives a restart, u
   await trade(company, order(A, 1));
 });
 
-test('a desk that may only reduce sells what it holds and buys nothing', async () => {
+test('a desk that may only reduce cancels its entries, keeps its exits, sells and does not buy', async () => {
   const company = await fundOn();
   await trade(company, order(B, 100));
+  const entry = await company.post('/proposals', order(A, 100, resting));
+  const exit = await company.post('/proposals', order(B, 40, { ...resting, side: 'sell', price: '0.90' }));
   await company.post('/desk/state', { state: 'reduce-only' });
+  await expectStatus(company, `/orders/${entry.orderId}`, 'cancelled');
+  expect((await company.get(`/orders/${exit.orderId}`)).status).toBe('open');
 
   expect(codesOf(await company.post('/proposals', order(B, 1)))).toEqual(['DESK_REDUCE_ONLY']);
-  await trade(company, order(B, 100, { side: 'sell', price: '0.48' }));
-  expect((await company.get('/portfolio')).positions).toEqual([]);
+  await trade(company, order(B, 60, { side: 'sell', price: '0.48' }));
+  expect((await company.get('/portfolio')).positions).toMatchObject([{ size: '40' }]);
 });
 
 test("a day's loss past the limit leaves the desk reducing only, and resuming does not trip it again", async () => {
@@ -62,6 +66,14 @@ test("a day's loss past the limit leaves the desk reducing only, and resuming do
   expect((await company.get('/desk')).state).toBe('active');
   // The drawdown was not what stopped it, so that count goes on.
   expect(Number((await company.get('/portfolio')).drawdown)).toBeGreaterThan(125);
+});
+
+test('a dip past the loss limit is seen however fast the replay runs', async () => {
+  const dip = (second) => [{ market: A, ...(second === 1_000 && { bid: 0.1, ask: 0.12 }) }];
+  const company = await fundOn(dip, { limits: { dailyLoss: '0.01' } });
+  await trade(company, order(A, 300));
+  await company.patch('/desk', { speed: 1_000_000 });
+  await expect.poll(() => company.get('/desk')).toMatchObject({ feed: 'ended', state: 'reduce-only' });
 });
 
 test('limits are shares of the bankroll, so a $200 desk works too', async () => {

@@ -46,9 +46,9 @@ async function sourceOf({
   }
   if (seed !== undefined)
     throw invalidField('desk.seed', 'is for the practice markets, and this desk has recordings');
-  const { inspectRecordings } = await import('#connectors/recordings/index.ts');
+  const { fingerprintOf, inspectRecordings } = await import('#connectors/recordings/index.ts');
   const { files, warnings } = await inspectRecordings(recordings);
-  return { source: { kind: 'recordings', files }, warnings };
+  return { source: { kind: 'recordings', files, fingerprint: await fingerprintOf(files) }, warnings };
 }
 
 /** Splits the bankroll evenly among the venues. */

@@ -20,6 +20,7 @@ export interface DeskOrder {
   readonly author: ActorRef;
   readonly atMs: number;
   readonly unapprovedRisk: Cash;
+  readonly reduces: boolean;
   state: OrderState;
   statusReason: string | null;
   filled: Size;

@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { appendFile, rm } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { codesOf, expectSoundRecords, expectStatus, openFund, order, resting } from '#testing/desk.ts';
 import { steady, trade, writeQuotes } from '#testing/desk.ts';
@@ -38,19 +38,25 @@ test('a restart keeps the clock, the portfolio, resting orders, waiting approval
   await expectSoundRecords(company);
 });
 
-test('an approval given long before the engine returns is not sent', async () => {
+test('an approval or a proposal from long before the engine returns is not sent', async () => {
   const company = await fundOn();
   const held = await company.post('/proposals', order(A, 500));
   await sql(
     "update desks set epoch = epoch + 1, worker_id = 'elsewhere', lease_until = now() + interval '1 hour'",
   );
   await company.post(`/approvals/${held.approvalId}/approve`);
+  await sql(`insert into proposals (id, company_id, client_id, input_hash, market, outcome, side, price, size, type, reason, author, created_at)
+    select gen_random_uuid(), company_id, 'old', '', market, outcome, side, price, 1000000, type, reason, author, now() - interval '1 hour'
+    from proposals where id = '${held.id}'`);
   await sql(
     "update desk_inbox set created_at = now() - interval '1 hour'; update desks set lease_until = now()",
   );
 
   expect(codesOf(await expectStatus(company, `/proposals/${held.id}`, 'denied'))).toEqual([
     'APPROVAL_EXPIRED',
+  ]);
+  expect(codesOf(await company.find('/proposals', ({ clientId }) => clientId === 'old'))).toEqual([
+    'PROPOSAL_EXPIRED',
   ]);
 });
 
@@ -87,17 +93,23 @@ test('a commit that fails loses nothing and doubles nothing', async () => {
   await expectSoundRecords(company);
 });
 
-test('a recording that has gone stops trading with a message, and keeps the portfolio', async () => {
-  const recording = writeQuotes(vigil.dataDir, steady(A));
-  const company = await openFund(vigil.api, { recordings: [recording] });
-  await trade(company, order(A, 100));
-  const before = await company.get('/portfolio');
+test.each([
+  ['gone', (file) => rm(file), 'cannot be read'],
+  ['changed', (file) => appendFile(file, '2026-05-04T10:00:00Z,kalshi:A,,,,,,yes\n'), 'has changed'],
+])(
+  'a recording that has %s stops trading with a message, and keeps the portfolio',
+  async (_how, spoil, message) => {
+    const recording = writeQuotes(vigil.dataDir, steady(A));
+    const company = await openFund(vigil.api, { recordings: [recording] });
+    await trade(company, order(A, 100));
+    const before = await company.get('/portfolio');
 
-  await vigil.restart(() => rm(recording));
-  expect(codesOf(await company.post('/proposals', order(A, 1)))).toContain('FEED_DEAD');
-  expect(await company.get('/desk')).toMatchObject({
-    feed: 'failed',
-    fault: expect.stringContaining(recording),
-  });
-  expect(await company.get('/portfolio')).toEqual(before);
-});
+    await vigil.restart(() => spoil(recording));
+    expect(codesOf(await company.post('/proposals', order(A, 1)))).toContain('FEED_DEAD');
+    expect(await company.get('/desk')).toMatchObject({
+      feed: 'failed',
+      fault: expect.stringContaining(message),
+    });
+    expect(await company.get('/portfolio')).toEqual(before);
+  },
+);

@@ -13,7 +13,7 @@ import { Floor } from './floor.ts';
 import type { Sitting } from './gatekeeper.ts';
 import { inboxTopicOf, verdictTopicOf, type Message } from './inbox.ts';
 import { renewLease, type Lease } from './lease.ts';
-import { LossGuard } from './loss-guard.ts';
+
 import { collectMail, PROPOSALS_PER_BATCH_MAX, type Mail } from './mail.ts';
 import { Replay, type Pace } from './replay.ts';
 import { restore, type Restored } from './restore.ts';
@@ -23,6 +23,9 @@ import { storeBatch } from './store-batch.ts';
 const FLUSH_EVERY_MS = 500;
 const FLUSH_AFTER_END_EVERY_MS = 2_000;
 const STEP_EVERY_MS_MIN = 10;
+/** How long agents, or a person who is not at the desk, have to act before a quiet stretch is skipped. */
+const SKIP_AFTER_MS = 3_000;
+const SKIP_WHILE_ASKING_AFTER_MS = 30_000;
 
 const engineActor = systemActor('Desk engine');
 
@@ -35,7 +38,7 @@ class Engine {
   readonly #lease: Lease;
   readonly #floor: Floor;
   readonly #replay: Replay;
-  readonly #losses: LossGuard;
+
   readonly #doorbell = new Doorbell();
   #desk: StoredDesk;
   #watchedUntilMs = 0;
@@ -46,8 +49,7 @@ class Engine {
     this.#lease = lease;
     this.#desk = restored.desk;
     this.#floor = new Floor(restored);
-    this.#replay = new Replay(openFeed(restored.desk.source, restored.desk.clock?.getTime()));
-    this.#losses = new LossGuard(restored.desk.lossWatch ?? undefined);
+    this.#replay = new Replay(openFeed(restored.desk));
   }
 
   async run({ working }: Restored, stopping: AbortSignal): Promise<void> {
@@ -83,9 +85,12 @@ class Engine {
   }
 
   get #pace(): Pace {
-    return this.#isSlowed
-      ? { speed: Math.min(1, this.#desk.speed), skipsGaps: false }
-      : { speed: this.#desk.speed, skipsGaps: true };
+    if (this.#isSlowed) return { speed: Math.min(1, this.#desk.speed), skipAfterWallMs: Infinity };
+    const isAsking = this.#floor.gatekeeper.waiting.size > 0;
+    return {
+      speed: this.#desk.speed,
+      skipAfterWallMs: isAsking ? SKIP_WHILE_ASKING_AFTER_MS : SKIP_AFTER_MS,
+    };
   }
 
   get #sleepMs(): number {
@@ -105,10 +110,8 @@ class Engine {
   async #step(): Promise<void> {
     const floor = this.#floor;
     await this.#replay.step(performance.now(), this.#pace, (event) => floor.play(event));
-    floor.advanceTo(this.#nowMs);
+    if (this.#replay.clockMs !== undefined) floor.advanceTo(this.#nowMs);
     if (this.#replay.ending) floor.closeDown(this.#nowMs);
-    if (this.#replay.clockMs !== undefined)
-      this.#losses.observe(floor.risk.equity(), this.#nowMs, this.#desk);
   }
 
   async #commit(): Promise<void> {
@@ -124,6 +127,7 @@ class Engine {
       const { limits } =
         desk.limitsVersion === this.#desk.limitsVersion ? this.#desk : await readDesk(change);
       this.#desk = { ...desk, limits, running: true };
+      floor.losses.terms = this.#desk;
       const judgedIds = this.#answer(await collectMail(change));
       await storeBatch(change, batch);
       await this.#storeDesk(change, judgedIds);
@@ -137,8 +141,9 @@ class Engine {
   #answer({ messages, proposals }: Mail): string[] {
     const floor = this.#floor;
     const wasSent = (kind: Message['kind']): boolean => messages.some((message) => message.kind === kind);
-    if (wasSent('resumed')) this.#losses.forgive(this.#desk);
+    if (wasSent('resumed')) floor.losses.forgive();
     if (wasSent('halted')) floor.halt(this.#nowMs);
+    if (wasSent('tightened')) floor.stopNewRisk(this.#nowMs);
     this.#actOnLosses();
 
     const { state: deskState, limits, limitsVersion, bankroll } = this.#desk;
@@ -164,7 +169,7 @@ class Engine {
   }
 
   #actOnLosses(): void {
-    const breach = this.#losses.takeBreach();
+    const breach = this.#floor.losses.takeBreach();
     if (!breach || this.#desk.state !== 'active') return;
     const reason = reasonToJson(breach);
     this.#desk = { ...this.#desk, state: 'reduce-only', stateReason: reason.message };
@@ -173,11 +178,12 @@ class Engine {
       data: { state: 'reduce-only', reason: reason.message, breach: reason },
     });
     this.#floor.batch.wake('risk', 'loss-limit', 'desk:state');
+    this.#floor.stopNewRisk(this.#nowMs);
   }
 
   async #storeDesk(change: Change, judgedIds: readonly string[]): Promise<void> {
     const { clockMs, ending } = this.#replay;
-    const { watch } = this.#losses;
+    const { watch } = this.#floor.losses;
     const { companyId, state, stateReason } = this.#desk;
     const feed: FeedStatus = ending?.status ?? (this.#isSlowed ? 'slowed' : 'running');
     if (feed !== this.#desk.feed || this.#floor.batch.markets.length > 0) change.touch('desk');

@@ -6,6 +6,7 @@ import { reasonToJson, type RiskState } from '#risk/index.ts';
 import { Batch } from './batch.ts';
 import { Blotter } from './blotter.ts';
 import { Gatekeeper } from './gatekeeper.ts';
+import { LossGuard } from './loss-guard.ts';
 import { MarketRecorder } from './market-recorder.ts';
 import type { Restored } from './restore.ts';
 
@@ -17,14 +18,17 @@ export class Floor {
   readonly risk: RiskState;
   readonly blotter: Blotter;
   readonly gatekeeper: Gatekeeper;
+  readonly losses: LossGuard;
   readonly recorder = new MarketRecorder();
   batch = new Batch();
   readonly #board = new MarketBoard();
   readonly #venue = new PaperVenue(this.#board);
   readonly #settled: string[] = [];
   #sampledEquity: Cash | undefined;
+  #lastEventAtMs: number | undefined;
 
-  constructor({ risk, waiting }: Restored) {
+  constructor({ desk, risk, waiting }: Restored) {
+    this.losses = new LossGuard(desk, desk.lossWatch ?? undefined);
     this.risk = risk;
     this.blotter = new Blotter(risk, this.#board, this.#venue);
     this.gatekeeper = new Gatekeeper(risk, this.#board, waiting);
@@ -45,7 +49,9 @@ export class Floor {
 
   play(event: MarketEvent): void {
     const { batch } = this;
-    this.advanceTo(event.atMs);
+    // Losses are judged between moments, never between the events of one, and so alike at any speed.
+    if (event.atMs !== this.#lastEventAtMs) this.advanceTo(event.atMs);
+    this.#lastEventAtMs = event.atMs;
     if (event.kind === 'news') return this.recorder.noteNews(event, batch);
     const listing = this.#board.apply(event);
     if (!listing) return;
@@ -65,13 +71,23 @@ export class Floor {
   }
 
   advanceTo(nowMs: number): void {
+    if (this.#lastEventAtMs !== undefined) this.losses.observe(this.risk.equity(), this.#lastEventAtMs);
     this.blotter.book(this.#venue.advanceTo(nowMs), this.batch);
+    this.losses.observe(this.risk.equity(), nowMs);
   }
 
   halt(nowMs: number): void {
     this.gatekeeper.dropAll(reasonToJson({ code: 'DESK_HALTED' }), this.batch);
     for (const { id } of this.blotter.working())
       this.blotter.cancel(id, 'The desk was halted.', this.batch, nowMs);
+  }
+
+  /** An order that was accepted earlier must not add risk once the desk may only reduce. */
+  stopNewRisk(nowMs: number): void {
+    this.gatekeeper.dropAll(reasonToJson({ code: 'DESK_REDUCE_ONLY' }), this.batch);
+    for (const { id, reduces } of this.blotter.working()) {
+      if (!reduces) this.blotter.cancel(id, 'The desk may only reduce.', this.batch, nowMs);
+    }
   }
 
   /** With no more prices to come, nothing can fill. */

@@ -11,6 +11,7 @@ import { describeTerms, rowOfTerms, termsOf, termsSchema } from '../orders/terms
 import { ORDER_APPROVAL_LIFE_MS, orderApproval } from '../proposals/order-approval.ts';
 import { verdictSchema, type StatedReason } from '../proposals/proposal.ts';
 import type { Batch, DeskOrder, DeskProposal } from './batch.ts';
+import type { QueuedProposal } from './mail.ts';
 import { STORED_LEVELS } from './market-recorder.ts';
 
 /** What every verdict of one batch shares. */
@@ -26,6 +27,17 @@ export interface Sitting extends Pick<
 export function deskProposalOf(row: Selectable<Tables['proposals']>): DeskProposal {
   const { id, author, status, denials, verdicts, approvalId, orderId } = row;
   return { id, terms: termsOf(row), author, status, denials, verdicts, approvalId, orderId };
+}
+
+const TOO_OLD = { code: 'PROPOSAL_EXPIRED', message: 'It waited over a minute for an engine.' };
+
+/** Ends a proposal without a verdict from the gate. */
+function deny(proposal: DeskProposal, denial: StatedReason, batch: Batch): void {
+  proposal.status = 'denied';
+  proposal.denials = [denial];
+  batch.proposals.add(proposal);
+  const cause = proposal.approvalId && `approval:${proposal.approvalId}`;
+  batch.record('proposals.drop', { subject: `proposal:${proposal.id}`, cause, data: denial });
 }
 
 /** Takes proposals through the gate, and holds those that wait for a person. Only it makes an order. */
@@ -44,7 +56,7 @@ export class Gatekeeper {
     return this.#waiting;
   }
 
-  judgeNew(row: Selectable<Tables['proposals']>, sitting: Sitting): void {
+  judgeNew(row: QueuedProposal, sitting: Sitting): void {
     const { clientId, reason, forecastId, runId, goalId } = row;
     const proposal = deskProposalOf(row);
     const subject = `proposal:${proposal.id}`;
@@ -57,6 +69,7 @@ export class Gatekeeper {
       data: { ...terms, clientId, reason, runId, goalId },
     });
 
+    if (row.isOld) return deny(proposal, TOO_OLD, sitting.batch);
     const verdict = this.#judge(proposal, sitting);
     if (verdict.status !== 'awaiting_approval') return;
     const { market } = this.#board.get(row.market)!;
@@ -85,15 +98,8 @@ export class Gatekeeper {
   drop(proposalId: string, denial: StatedReason, batch: Batch): void {
     const proposal = this.#stopWaiting(proposalId);
     if (!proposal) return;
-    proposal.status = 'denied';
-    proposal.denials = [denial];
-    batch.proposals.add(proposal);
+    deny(proposal, denial, batch);
     batch.voidedApprovals.push({ proposalId, reason: denial.message });
-    batch.record('proposals.drop', {
-      subject: `proposal:${proposalId}`,
-      cause: `approval:${proposal.approvalId}`,
-      data: denial,
-    });
   }
 
   /** In one market, or in all. */
@@ -147,6 +153,7 @@ export class Gatekeeper {
       author,
       atMs: nowMs,
       unapprovedRisk: verdict.unapprovedRisk,
+      reduces: verdict.reduces,
       state: 'sending',
       statusReason: null,
       filled: 0,

@@ -9,7 +9,7 @@ export type Message =
   | { readonly kind: 'approved'; readonly proposalId: string }
   | { readonly kind: 'dropped'; readonly proposalId: string; readonly denial: StatedReason }
   | { readonly kind: 'cancel'; readonly orderId: string; readonly reason: string }
-  | { readonly kind: 'halted' | 'resumed' };
+  | { readonly kind: 'halted' | 'tightened' | 'resumed' };
 
 export const inboxTopicOf = (companyId: string): string => `inbox:${companyId}`;
 

@@ -22,7 +22,12 @@ export class LeaseLost extends Error {
 export function claimFreeDesks(db: Db, workerId: string, except: readonly string[]): Promise<Lease[]> {
   return db
     .updateTable('desks')
-    .set((desk) => ({ workerId, epoch: desk('epoch', '+', 1), leaseUntil: leaseEnd }))
+    .set((desk) => ({
+      workerId,
+      epoch: desk('epoch', '+', 1),
+      leaseUntil: leaseEnd,
+      feed: sql`case feed when 'ended' then feed else 'starting' end`,
+    }))
     .where('leaseUntil', '<', sql<Date>`now()`)
     .where(sql<boolean>`company_id <> all(${except}::uuid[])`)
     .returning(['companyId', 'epoch'])

@@ -2,12 +2,19 @@ import type { Cash } from '#base/money/index.ts';
 import { lossBreaches, startLossWatch, watchEquity } from '#risk/index.ts';
 import type { Limits, LossBreach, LossWatch } from '#risk/index.ts';
 
+interface LossTerms {
+  readonly limits: Limits;
+  readonly bankroll: Cash;
+}
+
 /** Remembers a breach of a loss limit from the moment it happens until the next commit acts on it. */
 export class LossGuard {
+  terms: LossTerms;
   #watch: LossWatch | undefined;
   #breach: LossBreach | undefined;
 
-  constructor(watch: LossWatch | undefined) {
+  constructor(terms: LossTerms, watch: LossWatch | undefined) {
+    this.terms = terms;
     this.#watch = watch;
   }
 
@@ -15,24 +22,28 @@ export class LossGuard {
     return this.#watch;
   }
 
-  observe(equity: Cash, nowMs: number, terms: { limits: Limits; bankroll: Cash }): void {
-    this.#watch = watchEquity(this.#watch ?? startLossWatch(equity, nowMs), equity, nowMs);
-    this.#breach ??= lossBreaches(this.#watch, terms.limits, terms.bankroll)[0];
+  observe(equity: Cash, nowMs: number): void {
+    const before = this.#watch;
+    this.#watch = watchEquity(before ?? startLossWatch(equity, nowMs), equity, nowMs);
+    if (this.#watch !== before) this.#breach ??= this.#breaches()[0];
   }
 
   takeBreach(): LossBreach | undefined {
-    const breach = this.#breach;
+    const breach = this.#breach ?? this.#breaches()[0];
     this.#breach = undefined;
     return breach;
   }
 
   /** A person who resumes the desk accepts the losses that stopped it. A limit that still holds keeps its count. */
-  forgive(terms: { limits: Limits; bankroll: Cash }): void {
+  forgive(): void {
     this.#breach = undefined;
-    if (!this.#watch) return;
-    for (const { code } of lossBreaches(this.#watch, terms.limits, terms.bankroll)) {
+    for (const { code } of this.#breaches()) {
       const start = code === 'DAILY_LOSS' ? 'dayStartEquity' : 'peakEquity';
-      this.#watch = { ...this.#watch, [start]: this.#watch.equity };
+      this.#watch &&= { ...this.#watch, [start]: this.#watch.equity };
     }
+  }
+
+  #breaches(): LossBreach[] {
+    return this.#watch ? lossBreaches(this.#watch, this.terms.limits, this.terms.bankroll) : [];
   }
 }

@@ -6,10 +6,15 @@ import type { Message } from './inbox.ts';
 /** The ids of a batch's proposals must fit in one notification, which holds 8,000 bytes. */
 export const PROPOSALS_PER_BATCH_MAX = 200;
 
+/** Mail that has waited this long for an engine speaks of prices that are gone. */
+const isOld = sql<boolean>`created_at < now() - interval '1 minute'`.as('isOld');
+
+export type QueuedProposal = Selectable<Tables['proposals']> & { readonly isOld: boolean };
+
 export interface Mail {
   /** Oldest first. */
   readonly messages: readonly Message[];
-  readonly proposals: readonly Selectable<Tables['proposals']>[];
+  readonly proposals: readonly QueuedProposal[];
 }
 
 const TOO_LATE = {
@@ -22,17 +27,18 @@ export async function collectMail({ db, companyId }: InCompany): Promise<Mail> {
   const inbox = await db
     .deleteFrom('deskInbox')
     .where('companyId', '=', companyId)
-    .returning(['id', 'message', sql<boolean>`created_at < now() - interval '1 minute'`.as('isOld')])
+    .returning(['id', 'message', isOld])
     .execute();
   const messages = inbox
     .toSorted((a, b) => (a.id < b.id ? -1 : 1))
-    .map(({ message, isOld }): Message =>
-      message.kind === 'approved' && isOld ? { ...message, kind: 'dropped', denial: TOO_LATE } : message,
+    .map(({ message, isOld: late }): Message =>
+      message.kind === 'approved' && late ? { ...message, kind: 'dropped', denial: TOO_LATE } : message,
     );
 
   const proposals = await db
     .selectFrom('proposals')
     .selectAll()
+    .select(isOld)
     .where('companyId', '=', companyId)
     .where('status', '=', sql.lit('queued'))
     .orderBy('id')

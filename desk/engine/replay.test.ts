@@ -12,7 +12,8 @@ function replayOf(times: number[], failure?: Error) {
   const played: number[] = [];
   const play = (event) => void played.push(event.atMs);
   const stepAt = async (wallTimes: number[], pace = {}) => {
-    for (const wallMs of wallTimes) await replay.step(wallMs, { speed: 1, skipsGaps: true, ...pace }, play);
+    for (const wallMs of wallTimes)
+      await replay.step(wallMs, { speed: 1, skipAfterWallMs: 3_000, ...pace }, play);
   };
   return { replay, played, play, stepAt };
 }
@@ -34,7 +35,7 @@ test('a long quiet stretch is skipped after three seconds, a short one is not, a
   const short = replayOf([0, 4 * MINUTE]);
   await short.stepAt(seconds);
   const slowed = replayOf([0, 60 * MINUTE]);
-  await slowed.stepAt(seconds, { skipsGaps: false });
+  await slowed.stepAt(seconds, { skipAfterWallMs: Infinity });
   expect([short.replay.clockMs, slowed.replay.clockMs]).toEqual([3_000, 3_000]);
 });
 

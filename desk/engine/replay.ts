@@ -3,9 +3,8 @@ import type { MarketEvent, MarketFeed } from '#markets/events.ts';
 
 /** Keeps the engine answering proposals when the speed asks for more than the machine can do. */
 const EVENTS_PER_STEP_MAX = 5_000;
-/** A stretch this long with no event is skipped, once people and agents have had a moment to act on the last. */
+/** A stretch this long with no event may be skipped. */
 const SKIP_GAP_MS = 5 * 60_000;
-const SKIP_AFTER_WALL_MS = 3_000;
 /** A process that was suspended carries on from where it was. */
 const STEP_WALL_MS_MAX = 1_000;
 
@@ -13,7 +12,7 @@ export type Ending = { readonly status: 'ended' } | { readonly status: 'failed';
 
 export interface Pace {
   readonly speed: number;
-  readonly skipsGaps: boolean;
+  readonly skipAfterWallMs: number;
 }
 
 /** Plays a feed against the wall clock. Every event up to its own clock has been given out, and none after. */
@@ -54,7 +53,11 @@ export class Replay {
   }
 
   /** Moves the clock on by the wall time since the last step. */
-  async step(wallMs: number, { speed, skipsGaps }: Pace, play: (event: MarketEvent) => void): Promise<void> {
+  async step(
+    wallMs: number,
+    { speed, skipAfterWallMs }: Pace,
+    play: (event: MarketEvent) => void,
+  ): Promise<void> {
     const next = this.#batch[this.#position] ?? (await this.#refill());
     if (!next) return;
     const elapsedWallMs = Math.min(STEP_WALL_MS_MAX, wallMs - (this.#steppedAtWallMs ?? wallMs));
@@ -62,9 +65,8 @@ export class Replay {
     this.#quietWallMs += elapsedWallMs;
 
     let targetMs = (this.#clockMs ?? next.atMs) + elapsedWallMs * speed;
-    const isLongGap =
-      next.atMs - this.#lastEventAtMs >= SKIP_GAP_MS && this.#quietWallMs >= SKIP_AFTER_WALL_MS;
-    if (skipsGaps && isLongGap) targetMs = Math.max(targetMs, next.atMs);
+    const isLongGap = next.atMs - this.#lastEventAtMs >= SKIP_GAP_MS && this.#quietWallMs >= skipAfterWallMs;
+    if (isLongGap) targetMs = Math.max(targetMs, next.atMs);
 
     const reached = await this.#playUntil(targetMs, play);
     this.#clockMs = reached && !this.#ending ? targetMs : this.#lastEventAtMs;

@@ -25,12 +25,13 @@ async function readRecentOrders({ db, companyId }: InCompany, nowMs: number): Pr
     .orderBy('id')
     .execute();
   return rows.map((row) => {
-    const { id, proposalId, author, unapprovedRisk, statusReason, filled, fillCount } = row;
+    const { id, proposalId, author, unapprovedRisk, reduces, statusReason, filled, fillCount } = row;
     return {
       id,
       proposalId,
       author,
       unapprovedRisk,
+      reduces,
       statusReason,
       filled,
       fillCount,

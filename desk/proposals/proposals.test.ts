@@ -73,6 +73,7 @@ describe('a proposal', () => {
       ['reason', { reason: undefined }],
       ['expiresAt', { type: 'rest' }],
       ['expiresAt', { expiresAt: resting.expiresAt }],
+      ['expiresAt', { ...resting, expiresAt: '9999-12-31T23:59:59-05:00' }],
       ['forecastId', { forecastId: crypto.randomUUID() }],
     ] as const;
     for (const [field, changes] of cases) {
@@ -203,13 +204,14 @@ describe('an order that waits for a person', () => {
     expect(await company.list('/orders')).toHaveLength(1);
   });
 
-  test('is denied after approval if the desk has since been tightened', async () => {
-    const company = await fundOn();
+  test('is denied after approval if the book has since lost its offers', async () => {
+    const company = await fundOn((second) => [{ market: A, ask: second < 200 ? 0.5 : 1 }]);
     const held = await company.post('/proposals', order(A, 600));
-    await company.post('/desk/state', { state: 'reduce-only' });
+    await company.patch('/desk', { speed: 100 });
+    await company.find('/markets', ({ ask }) => ask === undefined);
     await company.post(`/approvals/${held.approvalId}/approve`);
     expect(codesOf(await expectStatus(company, `/proposals/${held.id}`, 'denied'))).toEqual([
-      'DESK_REDUCE_ONLY',
+      'BOOK_SIDE_EMPTY',
     ]);
   });
 
@@ -223,6 +225,7 @@ describe('an order that waits for a person', () => {
       (company, held) => company.post(`/proposals/${held.id}/withdraw`, { reason: 'Changed my mind.' }),
     ],
     DESK_HALTED: ['voided', (company) => company.post('/desk/state', { state: 'halted' })],
+    DESK_REDUCE_ONLY: ['voided', (company) => company.post('/desk/state', { state: 'reduce-only' })],
     APPROVAL_EXPIRED: [
       'expired',
       (_, held) =>

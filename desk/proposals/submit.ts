@@ -28,7 +28,10 @@ const newProposalSchema = z.strictObject({
     .enum(orderTypes)
     .default('ioc')
     .describe('Immediate-or-cancel, fill-or-kill, resting, or resting only.'),
-  expiresAt: time.optional().describe("For a resting order, on the desk's clock."),
+  expiresAt: time
+    .refine((at) => at.getTime() > 0 && at.getUTCFullYear() < 3000, 'must be in the years 1970 to 2999')
+    .optional()
+    .describe("For a resting order, on the desk's clock."),
   reason: requiredText(2_000),
   forecastId: id.optional(),
 });

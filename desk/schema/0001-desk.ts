@@ -179,6 +179,7 @@ create table orders (
   filled bigint not null,
   fill_count integer not null,
   unapproved_risk bigint not null,
+  reduces boolean not null,
   author jsonb not null,
   at timestamptz not null,
   foreign key (company_id, market) references markets

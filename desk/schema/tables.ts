@@ -132,6 +132,7 @@ declare module '#base/database/database.ts' {
         filled: Size;
         fillCount: number;
         unapprovedRisk: Cash;
+        reduces: boolean;
         author: Json<ActorRef>;
       };
     fills: DeskEvent & Trade & { orderId: string; sequence: number; fee: Cash; liquidity: Liquidity };

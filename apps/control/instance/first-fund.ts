@@ -1,10 +1,11 @@
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+
 import type { PersonActor } from '#core/actions/actor.ts';
 import { perform } from '#core/actions/perform.ts';
 import type { Core } from '#core/core.ts';
 import { importTemplate } from '#core/templates/import.ts';
 import { updateDesk } from '#desk/desks/actions.ts';
+import type { FeedSource } from '#desk/desks/desk.ts';
 import { loadTemplate, withReplay, type ReplayChoice } from './template-files.ts';
 
 const FUND_TEMPLATE = 'prediction-market-fund';
@@ -22,15 +23,26 @@ async function importFund(core: Core, caller: PersonActor, choice: ReplayChoice)
   ];
 }
 
+/** What tells one `--replay` from another. Asking for it also refuses, early, a recording that cannot be used. */
+export async function identifyReplay({ replay }: ReplayChoice): Promise<string | undefined> {
+  if (replay === undefined) return undefined;
+  const { fingerprintOf, inspectRecordings } = await import('#connectors/recordings/index.ts');
+  const { files } = await inspectRecordings(replay);
+  return [...files, await fingerprintOf(files)].join();
+}
+
+const replayOf = (source: FeedSource): string | undefined =>
+  source.kind === 'recordings' ? [...source.files, source.fingerprint].join() : undefined;
+
 /**
  * The first start imports the fund, and so does a start with a recording that no desk has yet.
- * Any other start carries on. `files` are the recordings that `choice` stands for. Gives notes for the operator.
+ * Any other start carries on. Gives notes for the operator.
  */
 export async function ensureFund(
   core: Core,
   caller: PersonActor,
   choice: ReplayChoice,
-  files: readonly string[] | undefined,
+  replay: string | undefined,
 ): Promise<string[]> {
   const companies = await core.db
     .selectFrom('companies')
@@ -38,17 +50,16 @@ export async function ensureFund(
     .select(['id', 'name', 'source', 'feed'])
     .orderBy('id', 'desc')
     .execute();
-  const fund = companies.find(
-    ({ source }) =>
-      source && isDeepStrictEqual(files, source.kind === 'recordings' ? source.files : undefined),
-  );
-  if (!fund) return files || companies.length === 0 ? importFund(core, caller, choice) : [];
+  const desks = companies.filter(({ source }) => source !== null);
+  const fund = replay === undefined ? desks[0] : desks.find(({ source }) => replayOf(source!) === replay);
+  if (!fund) return replay !== undefined || companies.length === 0 ? importFund(core, caller, choice) : [];
 
-  if (choice.speed !== undefined)
+  if (choice.speed !== undefined) {
     await perform(core, updateDesk, { caller, companyId: fund.id, input: { speed: choice.speed } });
+  }
   return fund.feed === 'ended'
     ? [
-        `"${fund.name}" has played its recording to the end. To play it again: vigil import ${FUND_TEMPLATE} --replay PATH`,
+        `"${fund.name}" has played its recording to the end. For a new fund: vigil import ${FUND_TEMPLATE} [--replay PATH]`,
       ]
     : [`"${fund.name}" carries on from where it stopped.`];
 }

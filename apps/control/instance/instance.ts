@@ -14,7 +14,7 @@ import { startAgentWorkers } from '#workers/agents.ts';
 import { hostEngines } from '#workers/engines.ts';
 import type { Machine } from '#workers/runtimes/runtime.ts';
 import { createServer } from '../http/server.ts';
-import { ensureFund } from './first-fund.ts';
+import { ensureFund, identifyReplay } from './first-fund.ts';
 import { listenOnLoopback, socketOpener } from './listen.ts';
 import { announceLocalServer } from './local-server.ts';
 import { openCore } from './open-core.ts';
@@ -57,9 +57,7 @@ async function startWork(stack: AsyncDisposableStack, core: Core, machine: Machi
 
 /** Starts everything. If a step fails, the steps before it are undone. */
 export async function startInstance(settings: Settings, options: InstanceOptions): Promise<Instance> {
-  const recordings =
-    options.replay &&
-    (await (await import('#connectors/recordings/index.ts')).inspectRecordings(options.replay));
+  const replay = await identifyReplay(options);
   await using stack = new AsyncDisposableStack();
   const dataDir = stack.adopt(await openDataDir(options.dataDir), (held) => held.release()).path;
   const core = await openCore(stack, settings, dataDir);
@@ -73,7 +71,7 @@ export async function startInstance(settings: Settings, options: InstanceOptions
   const localToken = newToken('vigil_');
   await provisionToken(core, operator.id, 'Commands on this machine', localToken);
   if (settings.adminToken) await provisionToken(core, operator.id, 'VIGIL_ADMIN_TOKEN', settings.adminToken);
-  const notes = options.empty ? [] : await ensureFund(core, operator, options, recordings?.files);
+  const notes = options.empty ? [] : await ensureFund(core, operator, options, replay);
   const link = await perform(core, makeSignInLink, { caller: operator, input: { id: operator.id } });
 
   await startWork(stack, core, { dataDir, apiPort, apiSocketPath: socketOpener(stack, app) });
