@@ -12,6 +12,8 @@ export default defineConfig({
     sveltekit({
       adapter: adapter({ fallback: 'index.html' }),
       compilerOptions: { runes: true },
+      // One file: every page still opens while the connection is lost, and after the server is upgraded.
+      output: { bundleStrategy: 'single' },
       csp: {
         mode: 'hash',
         directives: {

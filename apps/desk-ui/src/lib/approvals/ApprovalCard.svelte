@@ -14,10 +14,12 @@
   interface Props {
     approval: Approval;
     brief?: boolean;
+    /** Changes whenever the cards above it do. */
+    place?: string;
     /** With this, a request that has ended shrinks to its outcome. */
     ondismiss?: () => void;
   }
-  let { approval, brief = false, ondismiss }: Props = $props();
+  let { approval, brief = false, place, ondismiss }: Props = $props();
 
   const workspace = useWorkspace();
   const isWaiting = $derived(approval.status === 'pending');
@@ -27,7 +29,7 @@
 {#snippet decision()}
   {#if isWaiting}
     <!-- The buttons are about to go, and the keyboard should stay where the outcome will be. -->
-    <Decide {approval} ondecided={() => card?.focus()} />
+    <Decide {approval} {place} ondecided={() => card?.focus()} />
   {:else}
     <div class="stack tight">
       <p role="status">{describeDecision(approval, workspace.me.id)}</p>

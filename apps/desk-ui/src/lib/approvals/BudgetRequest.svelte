@@ -9,9 +9,9 @@
 </script>
 
 <div class="pair">
-  <Stat label="Spent" context="in this month">{term('spent')}</Stat>
-  <Stat label="Budget" context="Work pauses once it is spent">{term('from')}</Stat>
-  <Stat label="Asked for" context="Approving resumes the work">{term('to')}</Stat>
+  <Stat label="Spent" context="this month">{term('spent')}</Stat>
+  <Stat label="Budget" context="work is paused">{term('from')}</Stat>
+  <Stat label="Asked for" context="work resumes">{term('to')}</Stat>
 </div>
 
 <style>

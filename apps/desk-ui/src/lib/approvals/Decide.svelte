@@ -9,10 +9,15 @@
   import Icon from '../ui/Icon.svelte';
   import Notice from '../ui/Notice.svelte';
 
-  /** A card can take another's place just as a finger comes down, so Approve rests whenever the queue changes. */
+  /** A card can take another's place just as a finger comes down, so Approve rests after each move. */
   const ARMING_MS = 700;
 
-  let { approval, ondecided }: { approval: Approval; ondecided: () => void } = $props();
+  interface Props {
+    approval: Approval;
+    place: string | undefined;
+    ondecided: () => void;
+  }
+  let { approval, place, ondecided }: Props = $props();
 
   const workspace = useWorkspace();
   const attempt = new Attempt();
@@ -22,9 +27,8 @@
   let isRejecting = $state(false);
   let reason = $state('');
 
-  const queueOrder = $derived(workspace.waiting.value?.map(({ id }) => id).join());
   $effect(() => {
-    void queueOrder;
+    void place;
     isArmed = false;
     const timer = setTimeout(() => (isArmed = true), ARMING_MS);
     return () => clearTimeout(timer);
@@ -79,7 +83,7 @@
 <style>
   .buttons {
     display: grid;
-    grid-template-columns: repeat(2, minmax(0, 160px));
+    grid-template-columns: repeat(2, minmax(0, 180px));
     gap: 8px;
   }
   button {

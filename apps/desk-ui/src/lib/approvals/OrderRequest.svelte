@@ -52,7 +52,11 @@
           <LimitUse {verdict} />
           <section class="stack tight">
             <h3>{isWaiting ? 'The book' : 'The book when it was asked'}</h3>
-            <Depth depth={(isWaiting && market.value?.depth) || verdict.depth} levelsMax={5} />
+            <Depth
+              depth={(isWaiting && market.value?.depth) || verdict.depth}
+              outcome={proposal.outcome}
+              levelsMax={5}
+            />
           </section>
         </div>
       {/if}

@@ -23,8 +23,14 @@
 
 {#if shown || !brief || queue.failure}
   <Loaded query={queue}>
-    {#each shown ?? [] as approval (approval.id)}
-      <ApprovalCard {approval} {brief} ondismiss={() => dismissed.add(approval.id)} />
+    {#each shown ?? [] as approval, index (approval.id)}
+      {const place = $derived(
+        shown
+          ?.slice(0, index)
+          .map(({ id, status }) => id + status)
+          .join(),
+      )}
+      <ApprovalCard {approval} {brief} {place} ondismiss={() => dismissed.add(approval.id)} />
     {/each}
     {#if waiting.length === 0}{@render empty?.()}{/if}
     {#if heldBack.length > 0}

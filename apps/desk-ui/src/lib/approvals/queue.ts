@@ -3,7 +3,7 @@ import { PAGE_SIZE_MAX, type Approval } from '../api/types.ts';
 import { useWorkspace } from '../company/workspace.ts';
 import { LiveQuery } from '../live/query.svelte.ts';
 
-/** The waiting requests, oldest first, and the last few that stopped waiting while this page showed them. */
+/** The waiting requests, first to expire first, and the last few that ended while this page showed them. */
 export function liveQueue(decidedMax: number): LiveQuery<Approval[]> {
   const { api } = useWorkspace();
   return new LiveQuery<Approval[]>(['approval'], async (shown = []) => {
@@ -14,6 +14,8 @@ export function liveQueue(decidedMax: number): LiveQuery<Approval[]> {
       gone.map(async (each) => (each.decidedAt ? each : dataOf(api.GET('/approvals/{id}', byId(each.id))))),
     );
     const latest = decided.toSorted((a, b) => (a.decidedAt ?? '').localeCompare(b.decidedAt ?? ''));
-    return [...latest.slice(-decidedMax), ...waiting].toSorted((a, b) => a.id.localeCompare(b.id));
+    return [...latest.slice(-decidedMax), ...waiting].toSorted((a, b) =>
+      a.expiresAt.localeCompare(b.expiresAt),
+    );
   });
 }

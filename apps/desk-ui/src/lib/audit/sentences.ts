@@ -1,4 +1,5 @@
 import type { AuditEntry } from '../api/types.ts';
+import { cents, exactDollars, signedDollars } from '../format/numbers.ts';
 
 const phrases: Readonly<Record<string, string>> = {
   'agents.create': 'added an agent',
@@ -64,6 +65,12 @@ const tellingFields = [
 
 export function gistOf({ data }: AuditEntry): string {
   // An entry that has been tampered with can hold anything.
-  const fields = new Map<string, unknown>(Object.entries(data ?? {}));
-  return tellingFields.map((name) => fields.get(name)).find((value) => typeof value === 'string') ?? '';
+  const texts = new Map(
+    Object.entries(data ?? {}).filter((field): field is [string, string] => typeof field[1] === 'string'),
+  );
+  const { side, size, outcome, price, profit, amount } = Object.fromEntries(texts);
+  if (side && size && outcome && price) return `${side} ${size} ${outcome.toUpperCase()} at ${cents(price)}`;
+  if (profit) return `${signedDollars(profit)} after fees`;
+  if (amount) return exactDollars(amount);
+  return tellingFields.map((name) => texts.get(name)).find(Boolean) ?? '';
 }

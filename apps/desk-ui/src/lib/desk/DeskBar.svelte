@@ -52,6 +52,9 @@
     grid-area: clock;
     gap: 4px 12px;
   }
+  .clock :global(select) {
+    field-sizing: content;
+  }
   .controls {
     grid-area: controls;
   }
@@ -61,6 +64,7 @@
       --control: 34px;
       grid-template: 'state controls' 'clock clock' / 1fr auto;
       column-gap: 6px;
+      padding-bottom: 2px;
     }
     .state,
     .controls {
@@ -68,8 +72,13 @@
     }
     .clock {
       --control: 28px;
-      gap: 0 8px;
+      gap: 0 2px;
       font-size: var(--small);
+    }
+    .clock :global(select) {
+      padding-block: 0;
+      border-color: transparent;
+      font-size: inherit;
     }
     .day {
       display: none;

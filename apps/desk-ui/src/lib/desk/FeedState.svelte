@@ -9,7 +9,7 @@
   const feeds: Record<Desk['feed'], [Tone, string]> = {
     starting: ['neutral', 'Feed starting'],
     running: ['good', 'Feed running'],
-    slowed: ['warn', 'Real time while an approval waits'],
+    slowed: ['warn', 'Real time while a request waits'],
     ended: ['neutral', 'Replay ended'],
     failed: ['bad', 'Feed failed'],
   };

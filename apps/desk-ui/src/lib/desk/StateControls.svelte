@@ -17,7 +17,8 @@
     },
     'reduce-only': {
       action: 'Only reduce risk',
-      effect: 'The gate accepts only orders that close a position without adding risk.',
+      effect:
+        'The gate accepts only orders that close a position without adding risk. Other working orders are cancelled, and waiting requests are withdrawn.',
     },
     active: { action: 'Resume trading', effect: 'The gate accepts new risk again, within the limits.' },
   };

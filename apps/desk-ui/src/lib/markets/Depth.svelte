@@ -1,12 +1,20 @@
 <script lang="ts">
-  import type { MarketDetail } from '../api/types.ts';
+  import type { MarketDetail, Order } from '../api/types.ts';
   import { cents, quantity } from '../format/numbers.ts';
+  import { inTermsOf } from '../orders/terms.ts';
 
-  let { depth, levelsMax = 10 }: { depth: MarketDetail['depth']; levelsMax?: number } = $props();
+  interface Props {
+    depth: MarketDetail['depth'];
+    outcome?: Order['outcome'];
+    levelsMax?: number;
+  }
+  let { depth, outcome = 'yes', levelsMax = 10 }: Props = $props();
 
+  // A bid for YES is an offer of NO.
+  const [bids, asks] = $derived(outcome === 'yes' ? [depth.bids, depth.asks] : [depth.asks, depth.bids]);
   const sides = $derived([
-    { label: 'YES bid', tone: 'good', levels: depth.bids.slice(0, levelsMax) },
-    { label: 'YES ask', tone: 'bad', levels: depth.asks.slice(0, levelsMax) },
+    { label: `${outcome.toUpperCase()} bid`, tone: 'good', levels: bids.slice(0, levelsMax) },
+    { label: `${outcome.toUpperCase()} ask`, tone: 'bad', levels: asks.slice(0, levelsMax) },
   ]);
   const largest = $derived(
     Math.max(...sides.flatMap(({ levels }) => levels.map(([, size]) => Number(size)))),
@@ -20,7 +28,7 @@
       <tbody>
         {#each levels as [price = '', size = ''] (price)}
           <tr style:--share="{(Number(size) / largest) * 100}%">
-            <td class="price">{cents(price)}</td>
+            <td class="price">{cents(inTermsOf(outcome, price))}</td>
             <td>{quantity(size)}</td>
           </tr>
         {:else}

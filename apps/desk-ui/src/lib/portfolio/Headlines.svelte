@@ -18,18 +18,15 @@
     {#snippet children({ equity, cash, profit, profitToday, fees, exposure, capital })}
       <div class="figures">
         <Stat label="Equity" context="{dollars(cash)} of it in cash">{dollars(equity)}</Stat>
-        <Stat
-          label="Profit after fees"
-          context="{signedDollars(profitToday)} today · {dollars(fees)} in fees"
-        >
+        <Stat label="Profit after fees" context="{signedDollars(profitToday)} today, fees {dollars(fees)}">
           <Profit amount={profit} />
         </Stat>
-        <Stat label="Exposure" context="Worst case: {percent(Number(exposure) / Number(capital))} of capital">
+        <Stat label="Exposure" context="{percent(Number(exposure) / Number(capital))} of capital at risk">
           {dollars(exposure)}
         </Stat>
         <Stat
           label="Agent spend"
-          context={monthlyBudget ? `of ${roundDollars(monthlyBudget)} this month` : 'This month, all agents'}
+          context={monthlyBudget ? `of ${roundDollars(monthlyBudget)} this month` : 'this month, all agents'}
         >
           {dollars(spent)}
         </Stat>

@@ -35,6 +35,9 @@
     padding: 6px 16px;
     border-bottom: 1px solid var(--line);
   }
+  .row {
+    max-width: 100%;
+  }
   .padded {
     padding: 14px 16px;
   }

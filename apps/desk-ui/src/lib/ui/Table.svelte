@@ -95,6 +95,9 @@
       text-align: left;
       white-space: normal;
     }
+    tr :global(time[datetime]) {
+      font-variant-numeric: normal;
+    }
     tr :global(td:is(:first-child, .wide)) {
       grid-column: 1 / -1;
     }

@@ -35,4 +35,15 @@
       color: var(--text);
     }
   }
+  @media (max-width: 600px) {
+    nav {
+      --control: 34px;
+      display: grid;
+      grid-template-columns: repeat(3, 1fr);
+    }
+    a {
+      justify-content: center;
+      padding: 0;
+    }
+  }
 </style>

@@ -12,7 +12,7 @@
   import Table from '#lib/ui/Table.svelte';
 
   const workspace = useWorkspace();
-  let status = $state<Market['status'] | ''>('');
+  let status = $state<Market['status'] | ''>('open');
   const markets = new LivePages(
     ['market'],
     (paging) =>
@@ -32,7 +32,12 @@
   </select>
 </PageHeader>
 <div class="card">
-  <Paged pages={markets} empty={status ? `No market is ${status}.` : 'The feed has listed no market yet.'}>
+  <Paged
+    pages={markets}
+    empty={status
+      ? `No market is ${status}. Choose another status to see the rest.`
+      : 'The feed has listed no market yet.'}
+  >
     {#snippet children(items)}
       <Table
         {items}

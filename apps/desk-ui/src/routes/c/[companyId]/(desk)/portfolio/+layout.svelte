@@ -20,7 +20,7 @@
   ];
 </script>
 
-<PageHeader title="Orders and positions" />
+<PageHeader title="Portfolio" about="Orders and positions, from the ledger." />
 <Headlines {portfolio} />
 <Tabs label="Records" {tabs} />
 {@render children()}

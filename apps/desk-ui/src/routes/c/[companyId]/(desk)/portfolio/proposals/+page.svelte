@@ -28,9 +28,9 @@
           <td class="wide figure">{labelOf(describeTerms(proposal))}</td>
           <td class="wide">
             <Status status={proposal.status} />
-            {#if proposal.approvalId}<a class="link" href={workspace.href('inbox', proposal.approvalId)}>
-                Request
-              </a>{/if}
+            {#if proposal.approvalId}<p>
+                <a class="link" href={workspace.href('inbox', proposal.approvalId)}> Request </a>
+              </p>{/if}
             <p class="note">{sentencesOf(proposal.denials)}</p>
           </td>
           <td class="muted"><When at={proposal.verdicts[0]?.at ?? proposal.createdAt} /></td>
