@@ -1,9 +1,10 @@
 import { createPostgresBackend, createRedisBackend, runMigrations, withBackend } from 'bullmq';
 import type { BackendClasses, IQueueBackend, Job, Queue } from 'bullmq';
+import type { Redis } from 'ioredis';
 import { createPool } from './database/database.ts';
 import { messageOf, Refusal } from './errors.ts';
 import type { Log } from './log.ts';
-import type { Stoppable } from './repeat.ts';
+import { pause, type Stoppable } from './repeat.ts';
 
 export type JobQueue = Pick<Queue, 'add' | 'upsertJobScheduler' | 'removeJobScheduler' | 'getJobSchedulers'>;
 
@@ -16,12 +17,18 @@ export interface Queues {
 
 /** Each worker keeps one connection for good, so the pool must be well above the number of queues. */
 const POSTGRES_POOL_SIZE = 12;
+const CLOSE_WAIT_MS = 1_500;
+
+interface Link<Connection> {
+  readonly forQueues: Connection;
+  readonly forWorkers: Connection;
+  readonly disconnect: () => Promise<void> | void;
+}
 
 function queuesOn<Backend extends IQueueBackend, Connection>(
   classes: BackendClasses<Backend, Connection>,
-  connection: Connection,
+  link: Link<Connection>,
   log: Log,
-  disconnect: () => Promise<void>,
 ): Queues {
   const open = new Map<string, JobQueue & Pick<Queue, 'close'>>();
   const noteError = (error: Error): void => log.warn({ err: error }, 'the queue reported an error');
@@ -30,7 +37,10 @@ function queuesOn<Backend extends IQueueBackend, Connection>(
       let queue = open.get(name);
       if (!queue) {
         const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
-        queue = new classes.Queue(name, { connection, defaultJobOptions }).on('error', noteError);
+        queue = new classes.Queue(name, { connection: link.forQueues, defaultJobOptions }).on(
+          'error',
+          noteError,
+        );
         open.set(name, queue);
       }
       return queue;
@@ -38,21 +48,40 @@ function queuesOn<Backend extends IQueueBackend, Connection>(
     work(name, concurrency, process) {
       // Short locks, because a killed worker's job keeps its agent from waking until the lock lapses.
       const timings = { lockDuration: 6_000, stalledInterval: 3_000, runRetryDelay: 500 };
-      const worker = new classes.Worker(name, process, { connection, concurrency, ...timings });
+      const underWay = new Set<Promise<void>>();
+      const track = (job: Job): Promise<void> => {
+        const work = process(job).finally(() => underWay.delete(work));
+        underWay.add(work);
+        return work;
+      };
+      const worker = new classes.Worker(name, track, {
+        connection: link.forWorkers,
+        concurrency,
+        ...timings,
+      });
       worker.on('error', noteError);
       worker.on('failed', (_job, error) => noteError(error));
-      return { stop: () => worker.close() };
+      return {
+        async stop() {
+          const closed = worker.close();
+          await Promise.allSettled(underWay);
+          // Without its server, a worker would wait for ever to report its last jobs. They will run again.
+          const waiting = new AbortController();
+          await Promise.race([closed, pause(CLOSE_WAIT_MS, waiting.signal)]).finally(() => waiting.abort());
+          await Promise.allSettled(underWay);
+        },
+      };
     },
     async close() {
       await Promise.all([...open.values()].map((queue) => queue.close()));
-      await disconnect();
+      await link.disconnect();
     },
   };
 }
 
-async function openOnRedis(url: string, log: Log): Promise<Queues> {
-  const { Redis } = await import('ioredis');
-  const redis = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true });
+async function connectToRedis(url: string, maxRetriesPerRequest: number | null): Promise<Redis> {
+  const { Redis: Client } = await import('ioredis');
+  const redis = new Client(url, { maxRetriesPerRequest, lazyConnect: true });
   redis.setMaxListeners(0);
   let lastError: unknown;
   redis.on('error', (error) => (lastError = error));
@@ -60,7 +89,22 @@ async function openOnRedis(url: string, log: Log): Promise<Queues> {
     redis.disconnect();
     throw new Refusal('unavailable', `Cannot connect to Redis: ${messageOf(lastError ?? error)}`);
   });
-  return queuesOn(withBackend(createRedisBackend), redis, log, () => Promise.resolve(redis.disconnect()));
+  return redis;
+}
+
+async function openOnRedis(url: string, log: Log): Promise<Queues> {
+  using stack = new DisposableStack();
+  const held = (redis: Redis): Redis => stack.adopt(redis, () => redis.disconnect());
+  // While Redis is down, adding a job fails rather than piling up in memory: the sweeper adds it later.
+  const forQueues = held(await connectToRedis(url, 0));
+  const forWorkers = held(await connectToRedis(url, null));
+  const connections = stack.move();
+  const link = {
+    forQueues,
+    forWorkers,
+    disconnect: () => connections.dispose(),
+  };
+  return queuesOn(withBackend(createRedisBackend), link, log);
 }
 
 async function openOnPostgres(url: string, log: Log): Promise<Queues> {
@@ -73,7 +117,8 @@ async function openOnPostgres(url: string, log: Log): Promise<Queues> {
   } finally {
     client.release();
   }
-  return queuesOn(withBackend(createPostgresBackend), pool, log, () => pool.end());
+  const link = { forQueues: pool, forWorkers: pool, disconnect: () => pool.end() };
+  return queuesOn(withBackend(createPostgresBackend), link, log);
 }
 
 export function openQueues(databaseUrl: string, redisUrl: string | undefined, log: Log): Promise<Queues> {

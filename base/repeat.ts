@@ -22,7 +22,7 @@ export function repeat(log: Log, name: string, pauseMs: number, chore: () => Pro
   const stopping = new AbortController();
   const loop = (async (): Promise<void> => {
     while (!stopping.signal.aborted) {
-      await chore().catch((error: unknown) => log.warn({ err: error }, `${name} failed`));
+      await Promise.try(chore).catch((error: unknown) => log.warn({ err: error }, `${name} failed`));
       await doorbell.wait(pauseMs);
     }
   })();
