@@ -9,6 +9,7 @@ import { memberActions } from './people/member-actions.ts';
 import { personActions } from './people/person-actions.ts';
 import type { Extension } from './registry.ts';
 import { runActions } from './runs/actions.ts';
+import { getMachine } from './runs/machine-actions.ts';
 import { importTemplate } from './templates/import.ts';
 import { ticketActions } from './tickets/actions.ts';
 import { commentActions } from './tickets/comment-actions.ts';
@@ -23,6 +24,7 @@ export const coreExtension: Extension = {
     ...goalActions,
     ...agentActions,
     ...runActions,
+    getMachine,
     ...ticketActions,
     ...commentActions,
     ...costActions,

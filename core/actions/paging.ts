@@ -41,7 +41,9 @@ export async function readPage<Schema, Table extends keyof Schema, Row>(
   column = 'id',
 ): Promise<Page<Row>> {
   const key = sql.ref(column);
-  const older = page.cursor === undefined ? query : query.where(key, '<', page.cursor);
+  // Left to Postgres, a counter would take its column's type, and one past that type's range would be an error.
+  const cursor = /^\d+$/.test(page.cursor ?? '') ? sql`${page.cursor}::bigint` : page.cursor;
+  const older = cursor === undefined ? query : query.where(key, '<', cursor);
   const rows = (await older
     .orderBy(key, 'desc')
     .limit(page.limit + 1)

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { INSTANCE_CHAIN } from '../audit/chain.ts';
 import type { Core } from '../core.ts';
+import { holdRun } from '../runs/run-tokens.ts';
 import type { Action } from './action.ts';
 import type { Caller } from './actor.ts';
 import { authorize } from './authorize.ts';
@@ -20,14 +21,19 @@ export interface Call {
 export async function perform<Input extends z.ZodObject, Output extends z.ZodType>(
   core: Core,
   action: Action<Input, Output>,
-  { caller, companyId = INSTANCE_CHAIN, input: given }: Call,
+  { caller, companyId: named = INSTANCE_CHAIN, input: given }: Call,
 ): Promise<z.output<Output>> {
+  // The audit chain hashes this id, and must hash it as Postgres will give it back.
+  const companyId = named.toLowerCase();
   await authorize(core, caller, action.access, companyId);
   const input = validate(action.input, given);
-  if (action.kind !== 'command')
+  if (action.kind !== 'command') {
+    if (action.kind === 'handoff' && caller.kind === 'agent') await holdRun(core.db, caller);
     return action.handler({ core, db: core.db, companyId, actor: caller }, input);
+  }
 
-  return makeChange(core, companyId, caller, (change) => {
+  return makeChange(core, companyId, caller, async (change) => {
+    if (caller.kind === 'agent') await holdRun(change.db, caller);
     const work = async (): Promise<z.output<Output>> => {
       const result = await action.handler(change, input);
       change.recordFirst(action.name, { subject: action.subjectOf(result, input), data: given });

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
+import { Refusal } from '#base/errors.ts';
 import { newId } from '#base/ids.ts';
 import type { Change } from '../actions/change.ts';
 import { checkReference, notFound, type InCompany } from '../actions/lookup.ts';
@@ -6,8 +8,8 @@ import { invalidField } from '../actions/validate.ts';
 import { agentSpend } from '../budgets/spend.ts';
 import { stopRunOf } from '../runs/lifecycle.ts';
 import { rescheduleHeartbeats } from '../wakes/heartbeats.ts';
-import { wake } from '../wakes/wake.ts';
-import type { Agent, newAgentSchema } from './agent.ts';
+import { lockForResume, wake } from '../wakes/wake.ts';
+import type { Agent, newAgentSchema, Runtime } from './agent.ts';
 
 type NewAgent = z.output<typeof newAgentSchema>;
 
@@ -20,7 +22,16 @@ export function readAgent({ db, companyId }: InCompany, id: string): Promise<Age
     .executeTakeFirstOrThrow(notFound('agent'));
 }
 
-async function checkAgent(change: Change, agent: NewAgent & { id: string }): Promise<void> {
+/** A command runs on the machine that all companies share, and can read any file that it names. */
+function checkCommand({ actor }: Change, runtime: Runtime): void {
+  if (runtime.kind !== 'process' || (actor.kind === 'person' && actor.operator)) return;
+  throw new Refusal(
+    'forbidden',
+    "runtime: only the instance's operator may set the command that an agent runs",
+  );
+}
+
+async function checkAgent(change: Change, agent: NewAgent): Promise<void> {
   const { roles } = change.core.registry;
   if (agent.runtime.kind === 'builtin' && !roles.has(agent.role)) {
     throw invalidField(
@@ -30,8 +41,17 @@ async function checkAgent(change: Change, agent: NewAgent & { id: string }): Pro
   }
   await checkReference(change, 'goalId', 'goals', agent.goalId);
   await checkReference(change, 'reportsTo', 'agents', agent.reportsTo);
-  for (let above = agent.reportsTo; above !== null; above = (await readAgent(change, above)).reportsTo) {
-    if (above === agent.id) throw invalidField('reportsTo', 'would make the agent report to itself');
+}
+
+async function checkReportingLine({ db, companyId }: Change, id: string, manager: string): Promise<void> {
+  const agents = await db
+    .selectFrom('agents')
+    .select(['id', 'reportsTo'])
+    .where('companyId', '=', companyId)
+    .execute();
+  const managers = new Map(agents.map((agent) => [agent.id, agent.reportsTo]));
+  for (let above: string | null | undefined = manager; above; above = managers.get(above)) {
+    if (above === id) throw invalidField('reportsTo', 'would make the agent report to itself');
   }
 }
 
@@ -43,12 +63,12 @@ function storedForm(
 
 /** The caller holds the company's lock, or has just created the company. */
 export async function hireAgent(change: Change, agent: NewAgent, paused = false): Promise<Agent> {
-  const id = newId();
-  await checkAgent(change, { ...agent, id });
+  checkCommand(change, agent.runtime);
+  await checkAgent(change, agent);
   const state = paused ? ({ status: 'paused', pausedFor: 'person' } as const) : {};
   const hired = await change.db
     .insertInto('agents')
-    .values({ ...storedForm(agent), ...state, id, companyId: change.companyId })
+    .values({ ...storedForm(agent), ...state, id: newId(), companyId: change.companyId })
     .returningAll()
     .executeTakeFirstOrThrow();
   if (hired.heartbeats.length > 0) await rescheduleHeartbeats(change);
@@ -57,8 +77,11 @@ export async function hireAgent(change: Change, agent: NewAgent, paused = false)
 
 /** The caller holds the company's lock. */
 export async function updateAgent(change: Change, id: string, changes: Partial<NewAgent>): Promise<void> {
-  const { spent: _spent, ...agent } = { ...(await readAgent(change, id)), ...changes };
+  const before = await readAgent(change, id);
+  const { spent: _spent, ...agent } = { ...before, ...changes };
+  if (!isDeepStrictEqual(agent.runtime, before.runtime)) checkCommand(change, agent.runtime);
   await checkAgent(change, agent);
+  if (changes.reportsTo) await checkReportingLine(change, id, changes.reportsTo);
   await change.db.updateTable('agents').set(storedForm(agent)).where('id', '=', id).execute();
   if (changes.heartbeats) await rescheduleHeartbeats(change);
 }
@@ -73,6 +96,7 @@ export async function pauseAgent(change: Change, id: string, pausedFor: Agent['p
 
 /** Wakes it if it has open tickets, since it slept through their wakes. */
 export async function resumeAgent(change: Change, id: string): Promise<void> {
+  await lockForResume(change);
   await change.db
     .updateTable('agents')
     .set({ status: 'active', pausedFor: null })

@@ -1,4 +1,5 @@
-import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { codeOf } from '#base/errors.ts';
@@ -13,6 +14,11 @@ const fileSchema = z.object({
 
 export type Checkpoint = Omit<z.output<typeof fileSchema>, 'version'>;
 
+function unlessMissing(error: unknown): undefined {
+  if (codeOf(error) === 'ENOENT') return undefined;
+  throw error;
+}
+
 /** Each chain's latest checkpoint, kept out of reach of someone who can only edit the database. */
 export class CheckpointFiles {
   readonly #folder: string;
@@ -21,25 +27,33 @@ export class CheckpointFiles {
     this.#folder = folder;
   }
 
-  /** By chain id. A damaged file gives null. */
-  async readAll(): Promise<Map<string, Checkpoint | null>> {
-    const names = await readdir(this.#folder).catch((error: unknown) => {
-      if (codeOf(error) === 'ENOENT') return [];
-      throw error;
-    });
-    const checkpoints = new Map<string, Checkpoint | null>();
-    for (const name of names.filter((each) => /^[\da-f-]{36}\.json$/.test(each))) {
-      const text = await readFile(path.join(this.#folder, name), 'utf8');
-      const checkpoint = await Promise.try(() => fileSchema.parse(JSON.parse(text))).catch(() => null);
-      checkpoints.set(path.basename(name, '.json'), checkpoint);
-    }
-    return checkpoints;
+  async chainIds(): Promise<string[]> {
+    const names = (await readdir(this.#folder).catch(unlessMissing)) ?? [];
+    return names
+      .map((name) => name.replace(/\.json$/, ''))
+      .filter((name) => z.guid().safeParse(name).success);
+  }
+
+  /** Undefined when there is none, and null when its file is damaged. */
+  async read(chainId: string): Promise<Checkpoint | null | undefined> {
+    const text = await readFile(this.#fileOf(chainId), 'utf8').catch(unlessMissing);
+    if (text === undefined) return undefined;
+    return Promise.try(() => fileSchema.parse(JSON.parse(text))).catch(() => null);
   }
 
   async write(checkpoint: Checkpoint): Promise<void> {
-    const file = path.join(this.#folder, `${checkpoint.chainId}.json`);
+    const file = this.#fileOf(checkpoint.chainId);
+    const draft = `${file}.${randomUUID()}.draft`;
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    await writeFile(`${file}.new`, `${JSON.stringify({ version: 1, ...checkpoint })}\n`, { flush: true });
-    await rename(`${file}.new`, file);
+    try {
+      await writeFile(draft, `${JSON.stringify({ version: 1, ...checkpoint })}\n`, { flush: true });
+      await rename(draft, file);
+    } finally {
+      await rm(draft, { force: true });
+    }
+  }
+
+  #fileOf(chainId: string): string {
+    return path.join(this.#folder, `${chainId}.json`);
   }
 }

@@ -26,37 +26,47 @@ async function stillHolds(db: Db, keys: Keys, checkpoint: Checkpoint | null | un
   return entry?.hash.toString('hex') === checkpoint.hash;
 }
 
-/** Signs the head of each chain that has grown, in the database and outside it. */
-export async function writeCheckpoints({ db, keys, log, checkpointFiles }: AuditStore): Promise<void> {
-  const outside = await checkpointFiles.readAll();
-  const inside = Map.groupBy(
-    await db.selectFrom('auditCheckpoints').selectAll().execute(),
-    (row) => row.chainId,
-  );
+async function signHead({ db, keys, log, checkpointFiles }: AuditStore, chainId: string): Promise<void> {
+  const outside = await checkpointFiles.read(chainId);
+  const head = await db
+    .selectFrom('auditHeads')
+    .selectAll()
+    .where('chainId', '=', chainId)
+    .executeTakeFirstOrThrow();
+  const { seq } = head;
+  if (outside?.seq === seq) return;
 
-  for (const head of await db.selectFrom('auditHeads').selectAll().execute()) {
-    const { chainId, seq } = head;
-    if (outside.get(chainId)?.seq === seq) continue;
-    // The last checkpoint is the evidence against a rewritten chain, so a new one must not replace it.
-    if (
-      !(await stillHolds(db, keys, outside.get(chainId))) ||
-      !(await stillHolds(db, keys, inside.get(chainId)?.[0]))
-    ) {
-      log.error({ chainId }, 'an audit chain no longer matches its checkpoint: run `vigil audit verify`');
-      continue;
-    }
-    const signed = { chainId, seq, hash: head.hash.toString('hex') };
-    const checkpoint = {
-      ...signed,
-      signature: sign(null, signedText(signed), keys.auditSigning).toString('base64'),
-    };
-    await db
-      .insertInto('auditCheckpoints')
-      .values(checkpoint)
-      .onConflict((conflict) =>
-        conflict.column('chainId').doUpdateSet(checkpoint).where('auditCheckpoints.seq', '<', seq),
-      )
-      .execute();
-    await checkpointFiles.write(checkpoint);
+  const inside = await db
+    .selectFrom('auditCheckpoints')
+    .selectAll()
+    .where('chainId', '=', chainId)
+    .executeTakeFirst();
+  // The last checkpoint is the evidence against a rewritten chain, so a new one must not replace it.
+  if (!(await stillHolds(db, keys, outside)) || !(await stillHolds(db, keys, inside))) {
+    log.error({ chainId }, 'an audit chain no longer matches its checkpoint: run `vigil audit verify`');
+    return;
+  }
+  const signed = { chainId, seq, hash: head.hash.toString('hex') };
+  const checkpoint = {
+    ...signed,
+    signature: sign(null, signedText(signed), keys.auditSigning).toString('base64'),
+  };
+  await db
+    .insertInto('auditCheckpoints')
+    .values(checkpoint)
+    .onConflict((conflict) =>
+      conflict.column('chainId').doUpdateSet(checkpoint).where('auditCheckpoints.seq', '<', seq),
+    )
+    .execute();
+  await checkpointFiles.write(checkpoint);
+}
+
+/** Signs the head of each chain that has grown, in the database and outside it. */
+export async function writeCheckpoints(store: AuditStore): Promise<void> {
+  for (const { chainId } of await store.db.selectFrom('auditHeads').select('chainId').execute()) {
+    // One damaged chain must not leave the others unsigned.
+    await signHead(store, chainId).catch((error: unknown) =>
+      store.log.warn({ err: error, chainId }, 'an audit chain could not be signed'),
+    );
   }
 }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import type { Db, Tables } from '#base/database/database.ts';
 import { INSTANCE_CHAIN, linkOf } from './chain.ts';
@@ -63,6 +64,7 @@ async function walkChain(
   let sound = 0;
   for await (const entry of entriesOf(db, chainId, head.lastSeq ?? 0)) {
     const seq = sound + 1;
+    if (entry.seq < seq) return [sound, `An entry's number has been changed to ${entry.seq}.`];
     if (entry.seq !== seq) return [sound, `Entry ${seq} has been removed.`];
     hash = linkOf(hash, seq, entry);
     if (!hash.equals(entry.hash)) return [sound, `Entry ${seq} has been changed.`];
@@ -78,12 +80,16 @@ async function walkChain(
   const expected = Math.max(head.seq, ...checkpoints.map((each) => each.seq));
   if (sound < expected)
     return [sound, `The chain has been cut: it ends at entry ${sound}, but had reached ${expected}.`];
-  return hash.equals(head.hash) ? [sound] : [sound, "The last entry does not match the chain's head."];
+  const endsAtHead = sound === head.seq && hash.equals(head.hash);
+  return endsAtHead ? [sound] : [sound, "The last entry does not match the chain's head."];
 }
 
-export async function verifyChain(store: AuditStore, chainId: string): Promise<ChainReport> {
+async function examineChain(
+  store: AuditStore,
+  chainId: string,
+): Promise<Omit<ChainReport, 'companyId' | 'whole'>> {
   const { db, keys, checkpointFiles } = store;
-  const outside = (await checkpointFiles.readAll()).get(chainId);
+  const outside = await checkpointFiles.read(chainId);
   const inside = await db.selectFrom('auditCheckpoints').selectAll().where('chainId', '=', chainId).execute();
   const checkpoints = outside ? [outside, ...inside] : inside;
   const signed = checkpoints.filter((each) => each.chainId === chainId && isSignedBy(keys, each));
@@ -93,13 +99,15 @@ export async function verifyChain(store: AuditStore, chainId: string): Promise<C
   if (signed.length < checkpoints.length) {
     problem ??= 'A checkpoint was not signed with this secret key: it is forged, or the key has changed.';
   }
-  return {
-    companyId: chainId === INSTANCE_CHAIN ? null : chainId,
-    whole: problem === undefined,
-    entries,
-    signedThrough: Math.max(0, ...signed.map((each) => each.seq)),
-    problem: problem ?? null,
-  };
+  return { entries, signedThrough: Math.max(0, ...signed.map((each) => each.seq)), problem: problem ?? null };
+}
+
+export async function verifyChain(store: AuditStore, chainId: string): Promise<ChainReport> {
+  const found = await examineChain(store, chainId).catch((error: unknown) => {
+    if (!(error instanceof RangeError)) throw error;
+    return { entries: 0, signedThrough: 0, problem: `An entry's number has been changed: ${error.message}.` };
+  });
+  return { companyId: chainId === INSTANCE_CHAIN ? null : chainId, whole: found.problem === null, ...found };
 }
 
 /** Checks every chain of which any trace is left, so that removing a whole one is found too. */
@@ -110,11 +118,17 @@ export async function verifyAllChains(store: AuditStore): Promise<Verification> 
     .select('chainId')
     .union(db.selectFrom('auditCheckpoints').select('chainId'))
     .union(db.selectFrom('companies').select('id as chainId'))
+    // The instance's chain opens with its first person, and names each company that was made.
+    .union(db.selectFrom('people').select(sql<string>`${INSTANCE_CHAIN}::uuid`.as('chainId')))
+    .union(
+      db
+        .selectFrom('auditEntries')
+        .select(sql<string>`right(subject, 36)::uuid`.as('chainId'))
+        .where('chainId', '=', INSTANCE_CHAIN)
+        .where('subject', '~', '^company:[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}$'),
+    )
     .execute();
-  const chainIds = new Set([
-    ...known.map((row) => row.chainId),
-    ...(await store.checkpointFiles.readAll()).keys(),
-  ]);
+  const chainIds = new Set([...known.map((row) => row.chainId), ...(await store.checkpointFiles.chainIds())]);
 
   const chains: ChainReport[] = [];
   for (const chainId of [...chainIds].toSorted()) chains.push(await verifyChain(store, chainId));

@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import type { Cash } from '#base/money/index.ts';
 
-const thisMonth = sql`costs.created_at >= date_trunc('month', now(), 'UTC')`;
+export const monthStart = sql<Date>`date_trunc('month', now(), 'UTC')`;
+const thisMonth = sql`costs.created_at >= ${monthStart}`;
 
 // Spend is summed from the booked costs each time, so there is no counter to drift or to reset.
 

@@ -6,6 +6,8 @@ import { checkReference, type InCompany } from '../actions/lookup.ts';
 import { invalidField } from '../actions/validate.ts';
 import type { Core } from '../core.ts';
 
+const NESTING_MAX = 10;
+
 const measureUnits = ['dollars', 'share', 'count'] as const;
 
 /** A figure that comes from the company's records, against which a goal can set a target. */
@@ -82,12 +84,33 @@ export async function withProgress(
   return measured;
 }
 
+/** A goal and those above it, nearest first. */
+export async function goalsUpFrom(
+  { db }: InCompany,
+  goalId: string | null,
+): Promise<Pick<Goal, 'id' | 'title' | 'parentId'>[]> {
+  const goals: Pick<Goal, 'id' | 'title' | 'parentId'>[] = [];
+  for (let next = goalId; next !== null; next = goals.at(-1)!.parentId) {
+    goals.push(
+      await db
+        .selectFrom('goals')
+        .select(['id', 'title', 'parentId'])
+        .where('id', '=', next)
+        .executeTakeFirstOrThrow(),
+    );
+  }
+  return goals;
+}
+
 export async function createGoal(
   change: Change,
   goal: z.output<typeof newGoalSchema>,
 ): Promise<Omit<Goal, 'progress'>> {
   checkTarget(change.core, goal.target);
   await checkReference(change, 'parentId', 'goals', goal.parentId);
+  if ((await goalsUpFrom(change, goal.parentId)).length >= NESTING_MAX) {
+    throw invalidField('parentId', `goals nest at most ${NESTING_MAX} deep`);
+  }
   return change.db
     .insertInto('goals')
     .values({

@@ -12,6 +12,7 @@ const SIGN_IN_LINK_LIFE_MS = 24 * 60 * 60_000;
 export const SIGN_IN_PATH = '/api/auth/link';
 
 export const startUp = systemActor('Start-up');
+const signIn = systemActor('Sign-in');
 
 /** The person who runs the instance. The first start makes one, so nobody can claim it over the network. */
 export function ensureOperator(core: Core): Promise<PersonActor> {
@@ -70,7 +71,7 @@ export async function createSignInLink(
 
 /** Uses up a sign-in link, and gives the id of the person whom it was for. */
 export function redeemSignInLink(core: Core, token: string): Promise<string | undefined> {
-  return makeChange(core, INSTANCE_CHAIN, systemActor('Sign-in'), async (change) => {
+  return makeChange(core, INSTANCE_CHAIN, signIn, async (change) => {
     const link = await change.db
       .deleteFrom('signInLinks')
       .where('tokenHash', '=', sha256Hex(token))
@@ -79,6 +80,17 @@ export function redeemSignInLink(core: Core, token: string): Promise<string | un
       .executeTakeFirst();
     if (link) change.record('people.signIn', { subject: `person:${link.personId}` });
     return link?.personId;
+  });
+}
+
+export function endSession(core: Core, token: string): Promise<void> {
+  return makeChange(core, INSTANCE_CHAIN, signIn, async (change) => {
+    const session = await change.db
+      .deleteFrom('authSessions')
+      .where('token', '=', token)
+      .returning('userId')
+      .executeTakeFirst();
+    if (session) change.record('people.signOut', { subject: `person:${session.userId}` });
   });
 }
 

@@ -1,12 +1,12 @@
 import { betterAuth, type BetterAuthPlugin } from 'better-auth';
 import { createAuthEndpoint, getSessionFromCtx } from 'better-auth/api';
-import { setSessionCookie } from 'better-auth/cookies';
+import { deleteSessionCookie, setSessionCookie } from 'better-auth/cookies';
 import { z } from 'zod';
 import { sha256Hex } from '#base/crypto/hash.ts';
 import { newId } from '#base/ids.ts';
 import type { PersonActor } from '../actions/actor.ts';
 import type { Core } from '../core.ts';
-import { redeemSignInLink } from './people.ts';
+import { endSession, redeemSignInLink } from './people.ts';
 
 /** Browser sessions. This module is heavy, so it is imported when the first browser arrives. */
 export interface Sessions {
@@ -17,7 +17,7 @@ export interface Sessions {
 
 /** The library's own magic links need it loaded to make one, and every start prints a link. */
 function signInLinks(core: Core): BetterAuthPlugin {
-  const options = { method: 'GET', query: z.object({ token: z.string().default('') }) } as const;
+  const options = { method: 'GET', query: z.object({ token: z.string().catch('') }) } as const;
   const openLink = createAuthEndpoint('/link', options, async (request) => {
     const { internalAdapter } = request.context;
     const personId = await redeemSignInLink(core, request.query.token);
@@ -29,6 +29,18 @@ function signInLinks(core: Core): BetterAuthPlugin {
   return { id: 'sign-in-links', endpoints: { openLink } };
 }
 
+/** In place of the library's own, which is not audited and reports success when the session could not be ended. */
+function auditedSignOut(core: Core): BetterAuthPlugin {
+  const signOut = createAuthEndpoint('/sign-out', { method: 'POST' }, async (request) => {
+    const { secret, authCookies } = request.context;
+    const token = await request.getSignedCookie(authCookies.sessionToken.name, secret);
+    if (token) await endSession(core, token);
+    deleteSessionCookie(request);
+    return request.json({ success: true });
+  });
+  return { id: 'audited-sign-out', endpoints: { signOut } };
+}
+
 export function openSessions(core: Core, origin: string): Sessions {
   const auth = betterAuth({
     baseURL: origin,
@@ -38,7 +50,8 @@ export function openSessions(core: Core, origin: string): Sessions {
     session: { modelName: 'authSessions', expiresIn: 30 * 24 * 60 * 60 },
     account: { modelName: 'authAccounts' },
     verification: { modelName: 'authVerifications' },
-    plugins: [signInLinks(core)],
+    plugins: [signInLinks(core), auditedSignOut(core)],
+    onAPIError: { throw: true },
     // A link's token cannot be guessed, and behind no proxy the limiter would count all callers as one.
     rateLimit: { enabled: false },
     telemetry: { enabled: false },

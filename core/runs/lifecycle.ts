@@ -34,7 +34,7 @@ export interface RunEnding {
 
 export const stopTopicOf = (agentId: string): string => `stop-run:${agentId}`;
 
-/** Tells whichever worker is running the agent to stop, without waiting for its next lease renewal. */
+/** Has whichever worker is running the agent renew its lease now, and so learn at once that it must stop. */
 export function stopRunOf(change: Change, agentId: string): Promise<void> {
   return notify(change.db, stopTopicOf(agentId));
 }
@@ -43,8 +43,9 @@ async function claimWakes({ db }: Change, agentId: string): Promise<{ wakes: Wak
   const claimed = await db
     .deleteFrom('wakes')
     .where('agentId', '=', agentId)
-    .returning(['reason', 'cause', 'depth'])
+    .returning(['id', 'reason', 'cause', 'depth'])
     .execute();
+  claimed.sort((left, right) => (left.id < right.id ? -1 : 1));
   const distinct = new Map(claimed.map(({ reason, cause }) => [`${reason} ${cause}`, { reason, cause }]));
   // One fresh cause is enough to show that the run is not merely part of a loop.
   const depth = claimed.reduce((least, each) => Math.min(least, each.depth), Infinity);
@@ -111,18 +112,20 @@ export function startRun(
   });
 }
 
-/** Gives false when the run must stop: it has been given up for lost, or its agent is no longer active. */
-export async function renewLease({ db }: Core, runId: string): Promise<boolean> {
-  const renewed = await db
+/** A lease that has lapsed stays lapsed, since a sweeper may already be ending its run. */
+export async function renewLease({ db }: Core, runId: string): Promise<'held' | 'paused' | 'lost'> {
+  const agent = await db
     .updateTable('runs')
     .from('agents')
     .set({ leaseUntil: leaseEnd })
     .whereRef('agents.id', '=', 'runs.agentId')
     .where('runs.id', '=', runId)
     .where('runs.status', '=', 'running')
-    .where('agents.status', '=', 'active')
+    .where('leaseUntil', '>', sql<Date>`now()`)
+    .returning('agents.status')
     .executeTakeFirst();
-  return renewed.numUpdatedRows > 0n;
+  if (!agent) return 'lost';
+  return agent.status === 'active' ? 'held' : 'paused';
 }
 
 /** Ends a run once, which also ends its token and frees the tickets that it had checked out. */
@@ -136,7 +139,8 @@ export function finishRun(
     const finished = await change.db
       .updateTable('runs')
       .set({ status: ending.status, summary: ending.summary, tokenHash: null, finishedAt: sql`now()` })
-      .where('id', '=', run.runId)
+      // This stronger lock waits for the run's own changes that are under way: see `holdRun`.
+      .where('id', '=', change.db.selectFrom('runs').select('id').where('id', '=', run.runId).forUpdate())
       .where('status', '=', 'running')
       .returning(['agentId', 'depth', 'wakes'])
       .executeTakeFirst();
@@ -150,6 +154,7 @@ export function finishRun(
       .returning('id')
       .execute();
     for (const { id } of freed) change.record('tickets.release', { subject: `ticket:${id}`, cause: subject });
+    if (ending.status === 'lost') await stopRunOf(change, finished.agentId);
     if (interrupted)
       await wake(
         change,

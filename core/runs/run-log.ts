@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { AgentActor } from '../actions/actor.ts';
 import type { Core } from '../core.ts';
+import type { StartedRun } from './lifecycle.ts';
 import type { LogLine } from './run.ts';
 
 const LINES_MAX = 5_000;
@@ -8,15 +8,12 @@ const CHARACTERS_MAX = 1_000_000;
 export const LINE_LENGTH_MAX = 8_000;
 const WRITE_DELAY_MS = 200;
 
-/** Whatever a program printed, as text that Postgres accepts. */
-export function storableLine(text: string): string {
-  return text.slice(0, LINE_LENGTH_MAX).replaceAll('\0', '\uFFFD').toWellFormed();
-}
+const PIECE = new RegExp(`.{1,${LINE_LENGTH_MAX}}`, 'gsu');
 
 /** A run's transcript, stored in batches while it runs. Past its limits it notes that and keeps no more. */
 export class RunLog {
   readonly #core: Core;
-  readonly #run: AgentActor;
+  readonly #run: StartedRun;
   readonly #hash = createHash('sha256');
   #unwritten: LogLine[] = [];
   #lines = 0;
@@ -25,18 +22,31 @@ export class RunLog {
   #timer: NodeJS.Timeout | undefined;
   #writing = Promise.resolve();
 
-  constructor(core: Core, run: AgentActor) {
+  constructor(core: Core, run: StartedRun) {
     this.#core = core;
     this.#run = run;
   }
 
+  get isFull(): boolean {
+    return this.#lines >= LINES_MAX || this.#characters >= CHARACTERS_MAX;
+  }
+
+  /** Text that Postgres accepts, without the run's token: whoever may read a log must not act as its agent. */
+  storable(printed: string): string {
+    return printed.replaceAll(this.#run.token, '[VIGIL_TOKEN]').replaceAll('\0', '\uFFFD').toWellFormed();
+  }
+
+  /** A long line is stored as several. */
   append(stream: LogLine['stream'], printed: string): void {
     if (this.#ended) return;
-    this.#ended = this.#lines >= LINES_MAX || this.#characters >= CHARACTERS_MAX;
-    const text = this.#ended ? 'The log is full, so the rest is not kept.' : storableLine(printed);
-    this.#characters += text.length;
-    this.#hash.update(`${stream} ${text}\n`);
-    this.#unwritten.push({ line: ++this.#lines, at: new Date(), stream, text });
+    for (const piece of this.storable(printed).match(PIECE) ?? ['']) {
+      this.#ended = this.isFull;
+      const text = this.#ended ? 'The log is full, so the rest is not kept.' : piece;
+      this.#characters += text.length;
+      this.#hash.update(`${stream} ${text}\n`);
+      this.#unwritten.push({ line: ++this.#lines, at: new Date(), stream, text });
+      if (this.#ended) break;
+    }
     this.#timer ??= setTimeout(() => void this.#write(), WRITE_DELAY_MS);
   }
 
@@ -55,13 +65,13 @@ export class RunLog {
       if (lines.length === 0) return;
       const { db, live, log } = this.#core;
       try {
-        const rows = lines.map((line) => ({ ...line, runId: this.#run.runId }));
+        const rows = lines.map((line) => ({ ...line, runId: this.#run.actor.runId }));
         await db
           .insertInto('runLogLines')
           .values(rows)
           .onConflict((conflict) => conflict.doNothing())
           .execute();
-        live.publish(this.#run.companyId, ['run']);
+        live.publish(this.#run.actor.companyId, ['run']);
       } catch (error) {
         this.#unwritten = [...lines, ...this.#unwritten];
         log.warn({ err: error }, "a run's log could not be stored");

@@ -143,8 +143,9 @@ export const ticketActions = [
       const checkoutRunId = reassigned || status !== 'in_progress' ? null : before.checkoutRunId;
       const ticket = await save(change, before.id, { ...changes, checkoutRunId });
 
+      const reopened = status !== before.status && (status === 'todo' || status === 'in_progress');
       if (reassigned) await wakeAssignee(change, ticket, 'assigned');
-      else if (status === 'todo' && before.status !== 'todo') await wakeAssignee(change, ticket, 'reopened');
+      else if (reopened) await wakeAssignee(change, ticket, 'reopened');
       if (ticket.parentId !== null && isClosed(status) && !isClosed(before.status)) {
         await wakeAssignee(change, await readTicket(change, ticket.parentId), 'sub-ticket-closed');
       }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { id } from '../actions/fields.ts';
 import type { InCompany } from '../actions/lookup.ts';
+import { goalsUpFrom } from '../goals/goal.ts';
 import { readTicket, type Ticket } from './ticket.ts';
 
 export const lineageSchema = z
@@ -18,22 +19,16 @@ export async function parentsOf(company: InCompany, ticket: Pick<Ticket, 'parent
 export async function lineageOf(company: InCompany, ticket: Ticket): Promise<z.output<typeof lineageSchema>> {
   const { db, companyId } = company;
   const parents = await parentsOf(company, ticket);
-  const lineage: z.output<typeof lineageSchema> = parents.map((parent) => ({ kind: 'ticket', ...parent }));
-
-  let goalId = [ticket, ...parents].find((each) => each.goalId !== null)?.goalId ?? null;
-  while (goalId !== null) {
-    const goal = await db
-      .selectFrom('goals')
-      .select(['id', 'title', 'parentId'])
-      .where('id', '=', goalId)
-      .executeTakeFirstOrThrow();
-    lineage.push({ kind: 'goal', ...goal });
-    goalId = goal.parentId;
-  }
+  const goalId = [ticket, ...parents].find((each) => each.goalId !== null)?.goalId ?? null;
+  const goals = await goalsUpFrom(company, goalId);
   const { mission } = await db
     .selectFrom('companies')
     .select('mission')
     .where('id', '=', companyId)
     .executeTakeFirstOrThrow();
-  return [...lineage, { kind: 'mission', id: companyId, title: mission }];
+  return [
+    ...parents.map((parent) => ({ kind: 'ticket' as const, ...parent })),
+    ...goals.map((goal) => ({ kind: 'goal' as const, ...goal })),
+    { kind: 'mission', id: companyId, title: mission },
+  ];
 }

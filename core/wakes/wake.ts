@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { inChunks } from '#base/database/chunks.ts';
 import { newId } from '#base/ids.ts';
 import type { Change } from '../actions/change.ts';
@@ -26,6 +26,17 @@ async function ring(core: Core, agent: { id: string; companyId: string; role: st
   await core.queues.get(queueOf(core.registry, agent.role)).add('wake', job, { deduplication });
 }
 
+const resumeLockOf = (companyId: string): RawBuilder<unknown> =>
+  sql`hashtextextended(${`resume:${companyId}`}, 0)`;
+
+/**
+ * Makes a resume take turns with changes that find an agent paused. Each of those then either commits before
+ * the resume looks for waiting work, or sees the agent active and wakes it.
+ */
+export async function lockForResume({ db, companyId }: Change): Promise<void> {
+  await sql`select pg_advisory_xact_lock(${resumeLockOf(companyId)})`.execute(db);
+}
+
 /** Wakes one agent, or all with a role, once the change commits. Gives how many: only active ones wake. */
 export async function wake(
   change: Change,
@@ -35,12 +46,16 @@ export async function wake(
 ): Promise<number> {
   const { db, companyId, actor } = change;
   if (reasons.length === 0) return 0;
-  const active = await db
+  const find = db
     .selectFrom('agents')
-    .select(['id', 'companyId', 'role'])
-    .where((row) => row.and({ ...who, companyId, status: 'active' }))
-    .execute();
-  const agents = active.filter((agent) => agent.id !== actor.id);
+    .select(['id', 'companyId', 'role', 'status'])
+    .where((row) => row.and({ ...who, companyId }));
+  let named = await find.execute();
+  if ('id' in who && named[0]?.status === 'paused') {
+    await sql`select pg_advisory_xact_lock_shared(${resumeLockOf(companyId)})`.execute(db);
+    named = await find.execute();
+  }
+  const agents = named.filter((agent) => agent.status === 'active' && agent.id !== actor.id);
   if (agents.length === 0) return 0;
 
   if (depth > WAKE_DEPTH_MAX) {

@@ -16,6 +16,9 @@ import { addAuthentication, type Authenticate } from './authentication.ts';
 import { BODY_BYTES_MAX, errorBody, refusalFor } from './errors.ts';
 import { addLiveRoute } from './live-route.ts';
 
+/** Who sent a request is settled before its body is read, so the body must not come long after. */
+const REQUEST_ARRIVAL_MS_MAX = 60_000;
+
 const safetyHeaders = {
   // Framed by another page, the Approve button could be clicked unawares.
   'content-security-policy': "frame-ancestors 'none'",
@@ -23,9 +26,13 @@ const safetyHeaders = {
   'referrer-policy': 'same-origin',
 };
 
-function parseBody(text: string): unknown {
+/** It drops a byte-order mark, and refuses bytes that it would otherwise have to replace. */
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+function parseBody(bytes: Buffer): unknown {
   try {
-    return text.trim() === '' ? undefined : JSON.parse(text.replace(/^\uFEFF/, ''));
+    const text = utf8.decode(bytes);
+    return text.trim() === '' ? undefined : JSON.parse(text);
   } catch (error) {
     throw new Refusal('invalid_input', `The body is not valid JSON: ${messageOf(error)}`);
   }
@@ -63,6 +70,7 @@ export async function createServer(core: Core, isReady: () => boolean): Promise<
   };
   const app = Fastify({
     bodyLimit: BODY_BYTES_MAX,
+    requestTimeout: REQUEST_ARRIVAL_MS_MAX,
     forceCloseConnections: true,
     frameworkErrors: sendError,
     routerOptions: { maxParamLength: 400 },
@@ -71,11 +79,12 @@ export async function createServer(core: Core, isReady: () => boolean): Promise<
   app.removeAllContentTypeParsers();
   app.addContentTypeParser(
     'application/json',
-    { parseAs: 'string' },
-    (_request: FastifyRequest, text: string) => Promise.try(parseBody, text),
+    { parseAs: 'buffer' },
+    (_request: FastifyRequest, bytes: Buffer) => Promise.try(parseBody, bytes),
   );
-  app.addHook('onRequest', (_request, reply, done) => {
+  app.addHook('onRequest', (request, reply, done) => {
     void reply.headers(safetyHeaders);
+    if (request.url.startsWith('/api/')) void reply.header('cache-control', 'no-store');
     done();
   });
 
