@@ -154,7 +154,10 @@ describeNeeding(['chromium'], 'a trader in a browser', () => {
     const { fund, page } = await openDesk({ failing: /net::ERR_|status of 503/ });
     await expectText(panel(page, 'Activity'), 'Nothing yet.');
     await vigil.restart(async () => {
-      await expectText(page.getByRole('banner'), /Connection lost\. Prices and figures are from \d\d:\d\d/);
+      await expectText(
+        page.getByRole('banner'),
+        /Connection lost\. Prices and figures are from (just now|.+ ago)/,
+      );
       await page.context().setOffline(true);
       await goTo(page, 'Markets');
       await expectText(page.getByRole('main'), 'This could not be loaded. Vigil did not answer.');

@@ -4,7 +4,7 @@ export type Level = Member['level'];
 
 export const levels: Readonly<Record<Level, string>> = {
   owner: 'Does everything, including agents, budgets and people.',
-  trader: 'Approves and places orders, halts and resumes the desk.',
+  trader: 'Does what a quant does, approves and places orders, and halts the desk.',
   quant: 'Writes tickets, and wakes, pauses and resumes agents.',
   viewer: 'Reads everything and changes nothing.',
 };

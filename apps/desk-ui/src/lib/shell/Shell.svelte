@@ -3,8 +3,8 @@
   import { useWorkspace } from '../company/workspace.ts';
   import DeskBar from '../desk/DeskBar.svelte';
   import DeskNotices from '../desk/DeskNotices.svelte';
-  import { timeOfDay } from '../format/time.ts';
   import Notice from '../ui/Notice.svelte';
+  import When from '../ui/When.svelte';
   import Menu from './Menu.svelte';
   import PhoneBar from './PhoneBar.svelte';
 
@@ -27,7 +27,8 @@
       {#if workspace.desk}<DeskBar desk={workspace.desk} />{/if}
       {#if lostAt}
         <Notice tone="bad" banner>
-          <strong>Connection lost.</strong> Prices and figures are from {timeOfDay(lostAt)} UTC. Reconnecting…
+          <strong>Connection lost.</strong> Prices and figures are from <When at={lostAt} relative />.
+          Reconnecting…
         </Notice>
       {/if}
     </header>

@@ -10,4 +10,6 @@
   let { at, relative = false }: Props = $props();
 </script>
 
-<time class="figure" datetime={at} title={at}>{relative ? ago(at, nowMs()) : dayAndTime(at)}</time>
+<time class="figure" datetime={at} title={at} aria-live="off">
+  {relative ? ago(at, nowMs()) : dayAndTime(at)}
+</time>

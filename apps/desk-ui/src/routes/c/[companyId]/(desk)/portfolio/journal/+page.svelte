@@ -30,7 +30,7 @@
       <Table {items} keyOf={({ id }) => id} columns={['Cause', 'Postings (debits are positive)', '#Time']}>
         {#snippet cells({ cause, postings, at })}
           <td>
-            {labelOf(cause.replace(/:.*/, ''))}
+            {cause.startsWith('market:') ? 'Settlement' : labelOf(cause.replace(/:.*/, ''))}
             <p class="note">{cause}</p>
           </td>
           <td class="wide">
