@@ -1,5 +1,5 @@
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { packageRoot } from '#base/package-root.ts';
 import { oneAtATime } from '../bin/one-at-a-time.js';
 import { buildUi, isUiBuilt } from '../bin/ui-build.js';
@@ -17,6 +17,20 @@ const NO_CALLS_HOME = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   '--no-first-run',
 ];
+
+// The address bar's own pages cost over a second of processor time for each window.
+// This flag replaces Playwright's, so the features of its list that call out are named again.
+const UNUSED_FEATURES = [
+  [
+    'WebUIOmniboxPopup',
+    'WebUIOmniboxAimPopup',
+    'WebUIOmniboxFullPopup',
+    'InitialWebUI',
+    'PreloadTopChromeWebUI',
+  ],
+  ['AimEnabled', 'LensOverlay', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints'],
+  ['PreconnectToSearch', 'SkipListAccountsWithoutGaiaCookies', 'Translate', 'PaintHolding'],
+].flat();
 
 interface PageOptions extends BrowserContextOptions {
   /** Chromium logs each failed request as an error. This matches those that the test brings about. */
@@ -46,6 +60,7 @@ async function openWatchedPage(browser: Browser, { failing, ...options }: PageOp
 
 /** One Chromium for a suite that needs it. Each page has cookies of its own, and closes when its test ends. */
 export function useBrowser(): { newPage(options?: PageOptions): Promise<Page> } {
+  vi.setConfig({ testTimeout: 90_000 });
   let browser: Browser | undefined;
   beforeAll(async () => {
     if (!isUiBuilt(packageRoot)) {
@@ -56,7 +71,7 @@ export function useBrowser(): { newPage(options?: PageOptions): Promise<Page> } 
     }
     browser = await chromium.launch({
       executablePath: findProgram('chromium'),
-      args: ['--disable-gpu', ...NO_CALLS_HOME],
+      args: ['--disable-gpu', `--disable-features=${UNUSED_FEATURES.join()}`, ...NO_CALLS_HOME],
     });
   }, 180_000);
   afterAll(() => browser?.close());
