@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Refusal } from '#base/errors.ts';
-import { perform } from '#core/actions/perform.ts';
+import { runningAgent } from '#core/company.fixtures.ts';
 import type { Api } from '#testing/api.ts';
 import {
   codesOf,
@@ -188,38 +187,20 @@ test("the CEO reports the ledger's figures against each target", async () => {
 
 test('each role may take only its own step, and Risk can only tighten', async () => {
   const company = await fundOn();
-  const { core } = vigil.instance;
-  const companyId = (await company.get('')).id;
-  const mayDo = async (role: string, name: string, input = {}) => {
-    const { id } = await company.find('/agents', (agent) => agent.role === role);
-    const caller = {
-      kind: 'agent',
-      id,
-      name: role,
-      companyId,
-      role,
-      goalId: null,
-      runId: id,
-      depth: 0,
-    } as const;
-    const refusal = await perform(core, core.registry.actions.get(name)!, { caller, companyId, input }).catch(
-      (error) => error,
-    );
-    return !(refusal instanceof Refusal && refusal.code === 'forbidden');
-  };
-
-  const steps = {
-    research: 'signals.raise',
-    quant: 'forecasts.post',
-    trader: 'proposals.submit',
-    risk: 'desk.setState',
-  };
+  const steps = { research: '/signals', quant: '/forecasts', trader: '/proposals', risk: '/desk/state' };
   for (const role of [...Object.keys(steps), 'ceo']) {
-    for (const name of [...Object.values(steps), 'approvals.approve']) {
-      expect(await mayDo(role, name), `${role} doing ${name}`).toBe(steps[role] === name);
+    const { api, finish } = await runningAgent(vigil, company, { role });
+    for (const route of [...Object.values(steps), `/approvals/${crypto.randomUUID()}/approve`]) {
+      // With the permission, an empty body gets as far as being checked.
+      expect((await api.send('POST', route, {})).status, `${role} at ${route}`).toBe(
+        steps[role] === route ? 400 : 403,
+      );
     }
+    if (role === 'risk') {
+      await api.post('/desk/state', { state: 'halted' });
+      expect((await api.send('POST', '/desk/state', { state: 'reduce-only' })).status).toBe(403);
+    }
+    await finish();
   }
-  expect(await mayDo('risk', 'desk.setState', { state: 'halted' })).toBe(true);
-  expect(await mayDo('risk', 'desk.setState', { state: 'reduce-only' })).toBe(false);
   expect((await company.get('/desk')).state).toBe('halted');
 });
