@@ -16,6 +16,8 @@ export interface Market {
   readonly category?: string;
   readonly rules?: string;
   readonly closeAtMs?: number;
+  /** Kalshi's matching engine for it. Each has cash of its own. */
+  readonly shard?: number;
   readonly grid: PriceGrid;
   readonly minSize: Size;
   readonly sizeStep: Size;
