@@ -10,7 +10,7 @@ const ANNOUNCER_STYLE =
 export default defineConfig({
   plugins: [
     sveltekit({
-      adapter: adapter({ fallback: 'index.html' }),
+      adapter: adapter({ fallback: 'index.html', precompress: true }),
       compilerOptions: { runes: true },
       // One file: every page still opens while the connection is lost, and after the server is upgraded.
       output: { bundleStrategy: 'single' },

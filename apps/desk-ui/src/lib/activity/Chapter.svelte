@@ -18,7 +18,9 @@
     approved: ['check', 'good'],
     accepted: ['audit', 'good'],
     denied: ['cross', 'bad'],
+    provisional: ['clock', 'accent'],
     fill: ['orders', 'accent'],
+    voided: ['cross', 'bad'],
     unfilled: ['cross', 'warn'],
     settlement: ['goal', 'accent'],
   };

@@ -1,7 +1,7 @@
 import type { Approval, Fill, Forecast, Order, Proposal, Settlement, Signal, Verdict } from '../api/types.ts';
 import { cents, dollars, percent } from '../format/numbers.ts';
 import { describePayout } from '../markets/result.ts';
-import { describeEnding, describeFills, isWorking } from '../orders/fills.ts';
+import { describeEnding, describeFills, describeUnbooked, isWorking } from '../orders/fills.ts';
 import { contracts, describeTerms, inTermsOf, sentencesOf } from '../orders/terms.ts';
 
 /** In the order in which they follow from each other, which settles ties on the desk's clock. */
@@ -13,7 +13,9 @@ const steps = [
   'approved',
   'accepted',
   'denied',
+  'provisional',
   'fill',
+  'voided',
   'unfilled',
   'settlement',
 ] as const;
@@ -90,6 +92,17 @@ function ofProposal(proposal: Proposal, approval: Approval | undefined): Beat[] 
   return beats;
 }
 
+/** Fills that share a status and an order, or one that was made by hand. */
+function ofFills(id: string, fills: readonly Fill[]): Beat {
+  const { status, orderId } = fills[0]!;
+  const source = { ...fills[0]!, id };
+  const who = { provisional: 'Matched', confirmed: 'Filled', voided: 'Voided' }[status];
+  const lead = orderId === null ? `${who}, by hand at the venue.` : `${who}.`;
+  return status === 'confirmed'
+    ? beat('fill', source, lead, describeFills(fills))
+    : beat(status, source, lead, describeUnbooked(fills, status));
+}
+
 function ofSettlement(settlement: Settlement): Beat {
   const did = `${describePayout(settlement.payout)}. The desk's ${contracts(settlement)} paid ${dollars(settlement.proceeds)}.`;
   return { ...beat('settlement', settlement, 'The market settled', did), settlement };
@@ -98,16 +111,15 @@ function ofSettlement(settlement: Settlement): Beat {
 /** What the fund has done, newest first. */
 export function storyOf(records: Records): Beat[] {
   const approvals = new Map(records.approvals.map((approval) => [approval.subjectId, approval]));
-  const fillsByOrder = Map.groupBy(records.fills, ({ orderId }) => orderId);
+  const trades = Map.groupBy(records.fills, ({ id, orderId, status }) => `${status}:${orderId ?? id}`);
+  const matched = new Set(records.fills.map(({ orderId }) => orderId));
   return [
     ...records.signals.map(ofSignal),
     ...records.forecasts.map(ofForecast),
     ...records.proposals.flatMap((proposal) => ofProposal(proposal, approvals.get(proposal.id))),
-    ...[...fillsByOrder].map(([id, fills]) =>
-      beat('fill', { ...fills[0]!, id }, 'Filled.', describeFills(fills)),
-    ),
+    ...[...trades].map(([id, fills]) => ofFills(id, fills)),
     ...records.orders
-      .filter((order) => !isWorking(order) && Number(order.filled) === 0)
+      .filter((order) => !isWorking(order) && Number(order.filled) === 0 && !matched.has(order.id))
       .map((order) => beat('unfilled', order, 'Not filled.', describeEnding(order))),
     ...records.settlements.map(ofSettlement),
   ].toSorted(

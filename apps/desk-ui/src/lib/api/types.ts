@@ -14,6 +14,8 @@ export type Approval = Schemas['Approval'];
 export type AuditEntry = Schemas['AuditEntry'];
 export type Company = Schemas['Company'];
 export type Desk = Schemas['Desk'];
+export type Diagnosis = Schemas['Diagnosis'];
+export type Difference = Schemas['Difference'];
 export type Fill = Schemas['Fill'];
 export type Forecast = Schemas['Forecast'];
 export type Goal = Schemas['Goal'];
@@ -31,7 +33,14 @@ export type Run = Schemas['Run'];
 export type Settlement = Schemas['Settlement'];
 export type Signal = Schemas['Signal'];
 export type Ticket = Schemas['Ticket'];
+export type Venue = Schemas['Venue'];
 export type Verdict = Schemas['Verdict'];
+
+/** A company that was made from the open one. */
+export interface NewDesk {
+  readonly companyId: string;
+  readonly warnings: readonly string[];
+}
 
 export interface Page<Item> {
   readonly items: Item[];

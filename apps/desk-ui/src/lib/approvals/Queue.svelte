@@ -4,7 +4,11 @@
   import { useWorkspace } from '../company/workspace.ts';
   import Loaded from '../ui/Loaded.svelte';
   import ApprovalCard from './ApprovalCard.svelte';
+  import Backlog from './Backlog.svelte';
   import { liveQueue } from './queue.ts';
+
+  /** Each card follows its market's book, and dozens can wait on a desk that asks for every order. */
+  const CARDS_MAX = 4;
 
   interface Props {
     /** Shows one request at a time, with its details folded away. */
@@ -17,7 +21,7 @@
   const queue = liveQueue(untrack(() => (brief ? 1 : 3)));
   const dismissed = new SvelteSet<string>();
   const waiting = $derived(queue.value?.filter(({ status }) => status === 'pending') ?? []);
-  const heldBack = $derived(waiting.slice(brief ? 1 : 20));
+  const heldBack = $derived(waiting.slice(brief ? 1 : CARDS_MAX));
   const shown = $derived(queue.value?.filter((each) => !dismissed.has(each.id) && !heldBack.includes(each)));
 </script>
 
@@ -33,7 +37,9 @@
       <ApprovalCard {approval} {brief} {place} ondismiss={() => dismissed.add(approval.id)} />
     {/each}
     {#if waiting.length === 0}{@render empty?.()}{/if}
-    {#if heldBack.length > 0}
+    {#if heldBack.length > 0 && !brief}
+      <Backlog approvals={heldBack} />
+    {:else if heldBack.length > 0}
       <a class="link" href={workspace.href('inbox')}>{heldBack.length} more waiting in the inbox</a>
     {/if}
   </Loaded>

@@ -1,5 +1,6 @@
 import type { AuditEntry } from '../api/types.ts';
 import { cents, exactDollars, signedDollars } from '../format/numbers.ts';
+import { labelOf } from '../format/words.ts';
 
 const phrases: Readonly<Record<string, string>> = {
   'agents.create': 'added an agent',
@@ -15,18 +16,28 @@ const phrases: Readonly<Record<string, string>> = {
   'companies.create': 'created the company',
   'companies.update': 'changed the company',
   'costs.book': 'booked a cost',
+  'desk.goLive': 'opened a live desk',
+  'desk.goPaper': 'opened a paper desk',
   'desk.open': 'opened the desk',
   'desk.setState': "set the desk's state",
   'desk.update': "changed the replay's speed",
+  'desk.updateLimits': 'changed the limits',
   'fills.book': 'booked a fill',
+  'fills.expect': 'noted a provisional fill',
+  'fills.void': 'voided a fill',
   'forecasts.post': 'posted a forecast',
   'gate.judge': 'judged a proposal',
   'goals.create': 'set a goal',
   'goals.update': 'changed a goal',
+  'ledger.collect': 'booked winnings as cash',
+  'ledger.correct': "corrected the ledger to a venue's figure",
+  'ledger.round': "booked a venue's rounding",
+  'ledger.transfer': 'booked a transfer made at a venue',
   'markets.settle': 'settled a market',
   'members.remove': 'removed a member',
   'members.set': "set a member's level",
   'orders.cancel': 'asked to cancel an order',
+  'orders.declareAbsent': 'said that an order is not at its venue',
   'orders.send': 'sent an order',
   'orders.update': 'updated an order',
   'proposals.drop': 'dropped a proposal',
@@ -42,6 +53,13 @@ const phrases: Readonly<Record<string, string>> = {
   'tickets.create': 'opened a ticket',
   'tickets.release': 'released a ticket',
   'tickets.update': 'changed a ticket',
+  'venues.acceptFigures': "accepted a venue's figures",
+  'venues.agree': 'found that the ledger and a venue agree again',
+  'venues.checkKalshiDemo': "ran the checks on Kalshi's demo",
+  'venues.disagree': 'found that the ledger and a venue disagree',
+  'venues.removeKey': "erased a venue's key",
+  'venues.setKey': "stored a venue's key",
+  'venues.update': "changed a venue's settings",
   'wakes.drop': 'ended a chain of wakes',
 };
 
@@ -61,9 +79,12 @@ const tellingFields = [
   'reason',
   'body',
   'market',
+  'label',
 ];
 
-export function gistOf({ data }: AuditEntry): string {
+const venueIn = (subject: string): string => labelOf(/^venue:(.*)/.exec(subject)?.[1] ?? '');
+
+export function gistOf({ data, subject }: AuditEntry): string {
   // An entry that has been tampered with can hold anything.
   const texts = new Map(
     Object.entries(data ?? {}).filter((field): field is [string, string] => typeof field[1] === 'string'),
@@ -72,5 +93,5 @@ export function gistOf({ data }: AuditEntry): string {
   if (side && size && outcome && price) return `${side} ${size} ${outcome.toUpperCase()} at ${cents(price)}`;
   if (profit) return `${signedDollars(profit)} after fees`;
   if (amount) return exactDollars(amount);
-  return tellingFields.map((name) => texts.get(name)).find(Boolean) ?? '';
+  return tellingFields.map((name) => texts.get(name)).find(Boolean) ?? venueIn(subject);
 }

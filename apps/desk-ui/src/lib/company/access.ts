@@ -3,8 +3,8 @@ import type { Member } from '../api/types.ts';
 export type Level = Member['level'];
 
 export const levels: Readonly<Record<Level, string>> = {
-  owner: 'Does everything, including agents, budgets and people.',
-  trader: 'Does what a quant does, approves and places orders, and halts the desk.',
+  owner: 'Does everything, including agents, budgets, people, venues and their keys.',
+  trader: 'Does what a quant does, approves and places orders, tightens limits, and halts the desk.',
   quant: 'Writes tickets, and wakes, pauses and resumes agents.',
   viewer: 'Reads everything and changes nothing.',
 };

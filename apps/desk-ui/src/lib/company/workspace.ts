@@ -1,7 +1,14 @@
 import { createContext } from 'svelte';
 import { companyApi, companyUrl, dataOf, instanceApi, type CompanyApi } from '../api/client.ts';
 import { Failure } from '../api/failure.ts';
-import { PAGE_SIZE_MAX, type Approval, type Company, type Desk, type Person } from '../api/types.ts';
+import {
+  PAGE_SIZE_MAX,
+  type Approval,
+  type Company,
+  type Desk,
+  type Person,
+  type Venue,
+} from '../api/types.ts';
 import { Connection } from '../live/connection.svelte.ts';
 import { LiveQuery } from '../live/query.svelte.ts';
 import { isAble, type Ability } from './access.ts';
@@ -19,6 +26,8 @@ export class Workspace {
   readonly companyQuery: LiveQuery<Company>;
   readonly deskQuery: LiveQuery<Desk | null>;
   readonly meQuery: LiveQuery<Person>;
+  /** None for a replay, or for a company that does not trade. */
+  readonly venues: LiveQuery<Venue[]>;
   readonly waiting: LiveQuery<Approval[]>;
 
   constructor(companyId: string) {
@@ -33,6 +42,12 @@ export class Workspace {
       known === null ? null : dataOf(api.GET('/desk')).catch(noDesk),
     );
     this.meQuery = new LiveQuery(['person'], () => dataOf(instanceApi.GET('/api/v1/me')));
+    const hasVenues = (): boolean => this.desk?.source === 'venues';
+    this.venues = new LiveQuery(
+      ['venue'],
+      async () => (hasVenues() ? (await dataOf(api.GET('/venues'))).items : []),
+      { key: hasVenues },
+    );
     this.waiting = new LiveQuery(['approval'], async () => {
       const query = { status: 'pending', limit: PAGE_SIZE_MAX } as const;
       return (await dataOf(api.GET('/approvals', { params: { query } }))).items;

@@ -4,6 +4,7 @@
   import { labelOf } from '../format/words.ts';
   import Badge from '../ui/Badge.svelte';
   import Status from '../ui/Status.svelte';
+  import VenueTroubles from '../venues/VenueTroubles.svelte';
   import FeedState from './FeedState.svelte';
   import Speed from './Speed.svelte';
   import StateControls from './StateControls.svelte';
@@ -11,11 +12,15 @@
   let { desk }: { desk: Desk } = $props();
 </script>
 
-<section aria-label="Desk" class={{ live: desk.mode === 'live' }}>
+<section aria-label="Desk" class={{ real: desk.money === 'real' }}>
   <div class="row state">
-    <Badge tone={desk.mode === 'live' ? 'bad' : 'accent'}>
-      {desk.source === 'practice' ? 'Practice' : labelOf(desk.mode)}
-    </Badge>
+    {#if desk.money === 'real'}
+      <strong class="money">Real money</strong>
+    {:else if desk.money === 'simulated'}
+      <Badge tone="accent">Simulated money</Badge>
+    {:else}
+      <Badge tone="accent">{desk.source === 'practice' ? 'Practice' : labelOf(desk.mode)}</Badge>
+    {/if}
     <Status status={desk.state} />
   </div>
   <div class="row clock">
@@ -27,6 +32,7 @@
     {/if}
     {#if desk.mode === 'replay'}<Speed speed={desk.speed} />{/if}
     <FeedState {desk} />
+    <VenueTroubles {desk} />
   </div>
   <div class="row controls"><StateControls {desk} /></div>
 </section>
@@ -42,8 +48,18 @@
     border-bottom: 1px solid var(--line);
     background: var(--surface);
   }
-  .live {
-    border-top: 3px solid var(--bad);
+  .real {
+    border-block: 3px solid var(--bad);
+  }
+  .money {
+    padding: 2px 8px;
+    border-radius: 5px;
+    background: var(--bad);
+    color: var(--on-solid);
+    font-size: 0.75rem;
+    letter-spacing: 0.04em;
+    text-transform: uppercase;
+    white-space: nowrap;
   }
   .state {
     grid-area: state;
@@ -72,7 +88,7 @@
     }
     .clock {
       --control: 28px;
-      gap: 0 2px;
+      gap: 2px 8px;
       font-size: var(--small);
     }
     .clock :global(select) {

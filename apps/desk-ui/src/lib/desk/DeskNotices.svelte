@@ -1,19 +1,14 @@
 <script lang="ts">
   import type { Desk } from '../api/types.ts';
+  import UnknownNotice from '../orders/UnknownNotice.svelte';
   import Notice from '../ui/Notice.svelte';
+  import ModeNotice from './ModeNotice.svelte';
 
   let { desk }: { desk: Desk } = $props();
 </script>
 
-{#if desk.source === 'practice'}
-  <Notice tone="accent" banner>
-    <strong>Practice markets.</strong> The markets and news are generated, so the profits are meaningless.
-  </Notice>
-{:else if desk.mode === 'replay'}
-  <Notice tone="accent" banner>
-    <strong>Replay.</strong> These are recorded markets with paper fills. No money is at stake.
-  </Notice>
-{/if}
+<ModeNotice {desk} />
+{#if desk.mode === 'live'}<UnknownNotice />{/if}
 
 {#if desk.state === 'halted'}
   <Notice tone="bad" banner><strong>The desk is halted.</strong> {desk.stateReason}</Notice>

@@ -15,7 +15,11 @@
   };
   const [tone, words] = $derived.by((): [Tone, string] => {
     if (connection.lostAt) return ['neutral', 'Feed state unknown'];
-    return desk.running ? feeds[desk.feed] : ['bad', 'Engine not running'];
+    if (!desk.running) return ['bad', 'Engine not running'];
+    // Each venue has a feed of its own, and the bar names those that are in trouble.
+    return desk.source === 'venues' && desk.feed === 'running'
+      ? ['good', 'Engine running']
+      : feeds[desk.feed];
   });
 </script>
 

@@ -19,7 +19,8 @@ export type Topic =
   | 'settlement'
   | 'signal'
   | 'ticket'
-  | 'token';
+  | 'token'
+  | 'venue';
 
 interface Follower {
   readonly topics: readonly Topic[];

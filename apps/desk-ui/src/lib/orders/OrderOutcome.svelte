@@ -5,7 +5,7 @@
   import { LiveQuery } from '../live/query.svelte.ts';
   import Loaded from '../ui/Loaded.svelte';
   import Notice from '../ui/Notice.svelte';
-  import { describeEnding, describeFills, isWorking } from './fills.ts';
+  import { describeEnding, describeFills, describeUnbooked, isWorking } from './fills.ts';
 
   let { orderId }: { orderId: string } = $props();
 
@@ -24,8 +24,17 @@
 
 <Loaded query={outcome}>
   {#snippet children({ order, fills })}
-    {const traded = $derived(fills.length > 0 ? describeFills(fills) : '')}
-    {#if order.status === 'filled'}
+    {const booked = $derived(fills.filter(({ status }) => status === 'confirmed'))}
+    {const traded = $derived(
+      [
+        booked.length > 0 ? describeFills(booked) : '',
+        describeUnbooked(fills, 'provisional'),
+        describeUnbooked(fills, 'voided'),
+      ].join(' '),
+    )}
+    {#if order.status !== 'unknown' && fills.some(({ status }) => status === 'provisional')}
+      <Notice tone="accent"><strong>Matched.</strong> {traded}</Notice>
+    {:else if order.status === 'filled' && !fills.some(({ status }) => status === 'voided')}
       <Notice tone="good"><strong>Filled.</strong> {traded}</Notice>
     {:else if order.status === 'unknown'}
       <Notice tone="warn">
@@ -35,9 +44,9 @@
       <Notice tone="accent"><strong>Sent.</strong> The order is with the venue. {traded}</Notice>
     {:else}
       <Notice tone="warn">
-        <strong>{traded ? 'Partly filled.' : 'Not filled.'}</strong>
+        <strong>{booked.length > 0 ? 'Partly filled.' : 'Not filled.'}</strong>
         {traded}
-        {describeEnding(order)}
+        {#if order.status !== 'filled'}{describeEnding(order)}{/if}
       </Notice>
     {/if}
   {/snippet}

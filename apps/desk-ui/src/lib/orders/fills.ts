@@ -19,6 +19,17 @@ export function describeFills(fills: readonly Fill[]): string {
   return `${verb} ${contracts({ size: String(size), outcome })} at ${cents(price)}, with ${fees} in fees.`;
 }
 
+/** Fills of one order that are not in the ledger, if it has any. */
+export function describeUnbooked(fills: readonly Fill[], status: 'provisional' | 'voided'): string {
+  const chosen = fills.filter((fill) => fill.status === status);
+  if (chosen.length === 0) return '';
+  const size = String(chosen.reduce((sum, fill) => sum + Number(fill.size), 0));
+  const matched = contracts({ size, outcome: chosen[0]!.outcome });
+  return status === 'provisional'
+    ? `${matched} matched, which the venue has yet to confirm.`
+    : `${matched} matched, but the trade failed at the venue.`;
+}
+
 /** Why an order ended before it had filled. */
 export function describeEnding({ status, statusReason }: Order): string {
   return statusReason ? `${labelOf(status)}: ${statusReason.replace(/\.$/, '')}.` : `${labelOf(status)}.`;

@@ -20,7 +20,7 @@ export function inTermsOf(outcome: Order['outcome'], yes: string | number): numb
 }
 
 export function sentencesOf(reasons: Proposal['denials']): string {
-  return reasons.map(({ message }) => message).join(' ');
+  return [...new Set(reasons.map(({ message }) => message))].join(' ');
 }
 
 /** The best price that an order would meet, in its own outcome's terms. */

@@ -17,6 +17,7 @@ const toneByStatus: Readonly<Record<string, Tone>> = {
   cancelling: 'warn',
   paused: 'warn',
   pending: 'warn',
+  provisional: 'warn',
   'reduce-only': 'warn',
   denied: 'bad',
   failed: 'bad',
@@ -25,6 +26,7 @@ const toneByStatus: Readonly<Record<string, Tone>> = {
   rejected: 'bad',
   timed_out: 'bad',
   unknown: 'bad',
+  voided: 'bad',
 };
 
 /** One word has one colour, whatever it is the status of. */

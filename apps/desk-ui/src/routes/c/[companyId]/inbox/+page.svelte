@@ -1,8 +1,10 @@
 <script lang="ts">
   import { dataOf } from '#lib/api/client.ts';
+  import { PAGE_SIZE_MAX } from '#lib/api/types.ts';
   import Queue from '#lib/approvals/Queue.svelte';
   import { describeDecision, statusLabels } from '#lib/approvals/status.ts';
   import { useWorkspace } from '#lib/company/workspace.ts';
+  import { asksForEveryOrder } from '#lib/desk/limits.ts';
   import { LivePages } from '#lib/live/pages.svelte.ts';
   import Empty from '#lib/ui/Empty.svelte';
   import Paged from '#lib/ui/Paged.svelte';
@@ -12,7 +14,11 @@
   import When from '#lib/ui/When.svelte';
 
   const workspace = useWorkspace();
-  const decided = new LivePages(['approval'], async (query) => {
+  const asksForAll = $derived(workspace.desk && asksForEveryOrder(workspace.desk.limits));
+  const decided = new LivePages(['approval'], async ({ limit, cursor }) => {
+    // The waiting ones are among the newest, and must not crowd the decided ones off the first page.
+    const waiting = cursor ? 0 : (workspace.waiting.value?.length ?? 0);
+    const query = { cursor, limit: Math.min(limit + waiting, PAGE_SIZE_MAX) };
     const page = await dataOf(workspace.api.GET('/approvals', { params: { query } }));
     return { ...page, items: page.items.filter(({ status }) => status !== 'pending') };
   });
@@ -22,7 +28,9 @@
 <Queue>
   {#snippet empty()}
     <div class="card">
-      <Empty>Nothing is waiting. Large orders and spent budgets come here for a decision.</Empty>
+      <Empty>
+        Nothing is waiting. {asksForAll ? 'All orders' : 'Large orders'} and spent budgets come here for a decision.
+      </Empty>
     </div>
   {/snippet}
 </Queue>

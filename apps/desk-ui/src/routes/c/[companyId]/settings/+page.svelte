@@ -1,17 +1,22 @@
 <script lang="ts">
   import { levels } from '#lib/company/access.ts';
+  import { useWorkspace } from '#lib/company/workspace.ts';
+  import LimitSettings from '#lib/desk/LimitSettings.svelte';
   import { labelOf } from '#lib/format/words.ts';
   import MembersPanel from '#lib/people/MembersPanel.svelte';
   import ProfilePanel from '#lib/people/ProfilePanel.svelte';
   import TokensPanel from '#lib/people/TokensPanel.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
   import Panel from '#lib/ui/Panel.svelte';
+
+  const workspace = useWorkspace();
 </script>
 
 <PageHeader title="Settings" />
 <div class="with-rail">
   <div class="stack"><MembersPanel /><TokensPanel /></div>
   <div class="stack">
+    {#if workspace.desk}<LimitSettings desk={workspace.desk} />{/if}
     <ProfilePanel />
     <Panel title="Access levels" flush>
       <dl class="divided">

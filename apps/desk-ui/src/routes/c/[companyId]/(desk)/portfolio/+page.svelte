@@ -2,6 +2,7 @@
   import { cents, dollars } from '#lib/format/numbers.ts';
   import MarketLink from '#lib/markets/MarketLink.svelte';
   import { contracts } from '#lib/orders/terms.ts';
+  import AwaitingRedemption from '#lib/portfolio/AwaitingRedemption.svelte';
   import { livePortfolio } from '#lib/portfolio/live-portfolio.ts';
   import Badge from '#lib/ui/Badge.svelte';
   import Empty from '#lib/ui/Empty.svelte';
@@ -40,3 +41,6 @@
     {/snippet}
   </Loaded>
 </div>
+{#if query.value?.awaitingRedemption.length}<AwaitingRedemption
+    winnings={query.value.awaitingRedemption}
+  />{/if}

@@ -7,8 +7,14 @@
   import MarketLink from '#lib/markets/MarketLink.svelte';
   import { contracts } from '#lib/orders/terms.ts';
   import Paged from '#lib/ui/Paged.svelte';
+  import Status from '#lib/ui/Status.svelte';
   import Table from '#lib/ui/Table.svelte';
   import When from '#lib/ui/When.svelte';
+
+  const unbooked = {
+    provisional: 'Matched, but not in the ledger until the venue confirms it.',
+    voided: 'The trade failed at the venue, and was never in the ledger.',
+  };
 
   const workspace = useWorkspace();
   const pages = new LivePages(['fill'], (query) =>
@@ -25,7 +31,12 @@
         columns={['Market', 'Trade', '#Price', '#Fee', 'Liquidity', '#Time']}
       >
         {#snippet cells(fill)}
-          <td><MarketLink of={fill} /></td>
+          <td>
+            <MarketLink of={fill} />
+            {#if fill.status !== 'confirmed'}<Status status={fill.status} />{/if}
+            {#if fill.orderId === null}<p class="note">By hand at the venue</p>{/if}
+            {#if fill.status !== 'confirmed'}<p class="note">{unbooked[fill.status]}</p>{/if}
+          </td>
           <td class="figure">{labelOf(fill.side)} {contracts(fill)}</td>
           <td>{cents(fill.price)}</td>
           <td>{dollars(fill.fee)}</td>

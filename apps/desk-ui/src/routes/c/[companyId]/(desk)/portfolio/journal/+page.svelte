@@ -11,7 +11,7 @@
   import When from '#lib/ui/When.svelte';
 
   const workspace = useWorkspace();
-  const pages = new LivePages(['fill', 'settlement'], (query) =>
+  const pages = new LivePages(['fill', 'settlement', 'venue'], (query) =>
     dataOf(workspace.api.GET('/ledger', { params: { query } })),
   );
 

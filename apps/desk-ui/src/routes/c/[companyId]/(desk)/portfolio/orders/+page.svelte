@@ -7,6 +7,7 @@
   import MarketLink from '#lib/markets/MarketLink.svelte';
   import { isWorking } from '#lib/orders/fills.ts';
   import { contracts } from '#lib/orders/terms.ts';
+  import UnknownOrders from '#lib/orders/UnknownOrders.svelte';
   import ActionButton from '#lib/ui/ActionButton.svelte';
   import Paged from '#lib/ui/Paged.svelte';
   import Status from '#lib/ui/Status.svelte';
@@ -23,6 +24,7 @@
   }
 </script>
 
+<UnknownOrders />
 <div class="card">
   <Paged {pages} empty="The gate has accepted no order yet.">
     {#snippet children(items)}
@@ -36,10 +38,18 @@
             <MarketLink of={order} />{#if order.statusReason}<p class="note">
                 {labelOf(order.statusReason)}
               </p>{/if}
+            {#if order.venueOrderId && workspace.desk?.mode === 'live'}
+              <p class="note">Venue's id: <span class="id">{order.venueOrderId}</span></p>
+            {/if}
           </td>
           <td class="figure">{labelOf(order.side)} {contracts(order)}</td>
           <td>{cents(order.price)}</td>
-          <td>{quantity(order.filled)}</td>
+          <td>
+            {quantity(order.filled)}
+            {#if Number(order.provisional) > 0}<p class="note">
+                +{quantity(order.provisional)} provisional
+              </p>{/if}
+          </td>
           <td><Status status={order.status} /></td>
           <td class="muted">{order.author.name}</td>
           <td class="muted"><When at={order.at} /></td>
@@ -53,3 +63,11 @@
     {/snippet}
   </Paged>
 </div>
+
+<style>
+  .id {
+    font-family: var(--mono);
+    font-size: 0.7rem;
+    user-select: all;
+  }
+</style>
