@@ -50,7 +50,8 @@ export class Faults {
   set(rates: FaultRates): void {
     for (const [name, rate] of Object.entries(rates)) {
       requireKnown(name);
-      if (!(rate >= 0 && rate <= 1)) throw new RangeError(`${name}: a probability is from 0 to 1, not ${rate}`);
+      if (!(rate >= 0 && rate <= 1))
+        throw new RangeError(`${name}: a probability is from 0 to 1, not ${rate}`);
     }
     this.#rates = { ...rates };
   }
@@ -63,6 +64,10 @@ export class Faults {
   /** Ask once on each occasion where the fault could happen. */
   strikes(fault: FaultName, occasion: Occasion = {}): boolean {
     return this.#takePlanned(fault, occasion) !== undefined || this.#draw(fault, this.#rates[fault] ?? 0);
+  }
+
+  mayStrike(fault: FaultName): boolean {
+    return (this.#rates[fault] ?? 0) > 0 || this.#planned.some((plan) => plan.fault === fault);
   }
 
   /** Whether this request fails before the venue acts on it, after, or not at all. */

@@ -44,7 +44,8 @@ export class Peer {
     if (kind === 'answer') return this.#write(text);
     this.#stalled = this.#faults.strikes('stall', this.#occasion);
     if (kind === 'book' && this.#faults.strikes('gap', this.#occasion)) return;
-    if (this.#faults.strikes('malformedFrame', this.#occasion)) return this.#write(text.slice(0, text.length >> 1));
+    if (this.#faults.strikes('malformedFrame', this.#occasion))
+      return this.#write(text.slice(0, text.length >> 1));
     if (kind === 'fill') return this.#sendFill(text);
     this.#write(text);
   }

@@ -47,7 +47,9 @@ export async function startServer(options: ServerOptions): Promise<LoopbackServe
       const route = options.sockets.find(({ path }) => path === request.path);
       if (!route) return refuseUpgrade(stream, options.replies.notFound);
       const open = route.accept(request);
-      sockets.handleUpgrade(incoming, stream, head, (socket) => open(new Peer(socket, options.faults, route.path)));
+      sockets.handleUpgrade(incoming, stream, head, (socket) =>
+        open(new Peer(socket, options.faults, route.path)),
+      );
     } catch (error) {
       refuseUpgrade(stream, replyTo(error));
     }
@@ -69,7 +71,11 @@ export async function startServer(options: ServerOptions): Promise<LoopbackServe
   };
 }
 
-async function serve(options: ServerOptions, incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+async function serve(
+  options: ServerOptions,
+  incoming: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   const { faults, replies } = options;
   const body = await readBody(incoming);
   if (body === undefined) return send(response, { status: 413, body: { error: 'the body is over 1 MiB' } });
@@ -77,7 +83,8 @@ async function serve(options: ServerOptions, incoming: IncomingMessage, response
 
   if (faults.strikes('lostRequest', request)) return void response.destroy();
   if (faults.strikes('rateLimited', request)) return send(response, replies.rateLimited);
-  if (request.method !== 'GET' && faults.strikes('restarting', request)) return send(response, replies.restarting);
+  if (request.method !== 'GET' && faults.strikes('restarting', request))
+    return send(response, replies.restarting);
   const failure = faults.serverError(request);
   if (failure === 'before') return send(response, replies.serverError);
 
