@@ -41,7 +41,7 @@ function readPayout({ result, settlement_value }: Fields): Price {
   throw unexpected('result', result, 'yes, no or scalar');
 }
 
-function readGrid(ranges: unknown): PriceGrid {
+export function readGrid(ranges: unknown): PriceGrid {
   const grid = readList('price_ranges', ranges).map((entry) => {
     const range = readFields('a price range', entry);
     const step = readPrice('step', range.step);
