@@ -43,10 +43,15 @@ export async function booksAfter(paths: readonly string[], messageCount = Infini
     }
   }
 
+  const liveFiles = new Set(set.recordings.filter(({ live }) => live).map(({ file }) => file));
   for (const [marketId, { file, line }] of spoiledAt) {
     const fault = books.get(marketId)?.fault;
-    if (fault)
-      throw refuseLine(file, line, `${fault}. The book of ${marketId} is unknown until its next snapshot`);
+    if (!fault) continue;
+    const problem = `${fault}. The book of ${marketId} is unknown until its next snapshot`;
+    const refusal = refuseLine(file, line, problem);
+    if (!liveFiles.has(file)) throw refusal;
+    warnings.add(refusal.message);
+    books.delete(marketId);
   }
   if (counted < messageCount && messageCount !== Infinity) {
     warnings.add(`The recording ends after message ${describeCount(counted)}, so these are its last books.`);

@@ -1,11 +1,12 @@
 import { Refusal } from '#base/errors.ts';
 import type { RecordingSet } from './find.ts';
+import type { Recording } from './formats/format.ts';
 import { checkOpening, readTape, type TapeEvent } from './tape.ts';
 
 const EVENTS_PER_BATCH = 2_000;
 
 interface Cursor {
-  readonly file: string;
+  readonly recording: Recording;
   /** Breaks ties, so that the same files always give the same order. */
   readonly rank: number;
   readonly batches: AsyncGenerator<TapeEvent[]>;
@@ -27,7 +28,7 @@ export async function* mergeTapes(
     // Finding where a table starts takes reading all of it, so it is opened at once instead.
     const atMs = recording.inMemory ? -Infinity : await checkOpening(recording, context, options);
     const batches = readTape(recording, context, options);
-    heap.push({ file: recording.file, rank, batches, batch: [], index: 0, atMs });
+    heap.push({ recording, rank, batches, batch: [], index: 0, atMs });
   }
   heap.sort((a, b) => (precedes(a, b) ? -1 : 1));
 
@@ -59,7 +60,7 @@ function drain(heap: Cursor[], keepers: BookKeepers): TapeEvent[] {
     const cursor = heap[0]!;
     const event = cursor.batch[cursor.index];
     if (event === undefined) break;
-    merged.push(keepers.checked(event, cursor.file));
+    merged.push(keepers.checked(event, cursor.recording));
     cursor.atMs = cursor.batch[++cursor.index]?.atMs ?? cursor.atMs;
     siftDown(heap);
   }
@@ -80,7 +81,7 @@ function siftDown(heap: Cursor[]): void {
 class BookKeepers {
   readonly #snapshots = new Map<string, { file: string; sampled: boolean }>();
 
-  checked(event: TapeEvent, file: string): TapeEvent {
+  checked(event: TapeEvent, { file, live }: Recording): TapeEvent {
     if (event.kind === 'delta' || event.kind === 'level') {
       const keeper = this.#snapshots.get(event.marketId)?.file;
       if (keeper === file) return event;
@@ -91,7 +92,7 @@ class BookKeepers {
     if (event.kind !== 'tape-end') return event;
     const streamedIds = event.marketIds.filter((marketId) => {
       const last = this.#snapshots.get(marketId);
-      return last?.file === file && !last.sampled;
+      return last?.file === file && (live === true || !last.sampled);
     });
     return { ...event, streamedIds };
   }

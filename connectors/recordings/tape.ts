@@ -67,7 +67,7 @@ class BookCheck {
 
 /** One recording's events in batches, none of them empty. Whatever precedes a fault is given before it is thrown. */
 export async function* readTape(
-  { file, read, tradesOnly }: Recording,
+  { file, read, tradesOnly, booksOptional }: Recording,
   context: Context,
   { markMessages = false } = {},
 ): AsyncGenerator<TapeEvent[]> {
@@ -97,7 +97,7 @@ export async function* readTape(
   }
 
   if (lastAtMs === undefined) throw refuseFile(file, 'it is empty: it holds no message or row of data');
-  if (!tradesOnly && !check.books.values().some(Boolean)) {
+  if (!tradesOnly && !booksOptional && !check.books.values().some(Boolean)) {
     throw refuseFile(file, 'it has no opening snapshot and no quote, so there is no book in it');
   }
   yield [{ kind: 'tape-end', atMs: lastAtMs, file, marketIds: [...check.books.keys()], streamedIds: [] }];
@@ -110,7 +110,7 @@ export async function checkOpening(
   { eventsMin = 0, needsTimes }: { eventsMin?: number; needsTimes: boolean },
 ): Promise<number> {
   let startMs: number | undefined;
-  let hasBook = recording.tradesOnly === true;
+  let hasBook = recording.tradesOnly === true || recording.booksOptional === true;
   let eventCount = 0;
   for await (const batch of readTape(recording, context, { markMessages: true })) {
     startMs ??= batch[0]!.atMs;

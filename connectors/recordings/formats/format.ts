@@ -30,6 +30,10 @@ export interface Recording {
   readonly inMemory?: boolean;
   /** It adds trades to the books of another file. */
   readonly tradesOnly?: boolean;
+  /** It may hold only terms, prices and results. */
+  readonly booksOptional?: boolean;
+  /** It was written as things happened: its gaps are part of the record, and its polled books stop with it. */
+  readonly live?: boolean;
   /** A file that shows the same orders from the other side, and makes this one needless. */
   readonly mirrorOf?: string;
 }

@@ -7,7 +7,7 @@ import { readLines } from '../text/lines.ts';
 import { UNTIMED, type Context, type Emit } from './format.ts';
 
 /** A line's JSON, or undefined for a blank line. A heartbeat is plain text. */
-function parseLine(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
+export function parseLine(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
   if (text === '') return undefined;
   try {
     return parse(text);
@@ -101,6 +101,6 @@ export async function* readFrames(
 }
 
 /** What a recorder leaves when it is killed in the middle of a write. */
-function isCutOff(text: string): boolean {
+export function isCutOff(text: string): boolean {
   return /^[[{]/.test(text) && framesAmong([text]).next().done === true;
 }

@@ -9,6 +9,7 @@ import { quoteFormat } from './quotes.ts';
 import { upDownLog } from './up-down-log.ts';
 import { upDownTable } from './up-down-table.ts';
 import { upDownTokens } from './up-down-tokens.ts';
+import { vigilRecording } from './vigil.ts';
 
 /** A table of level changes alone. Levels that never changed are unknown, so no true book comes of it. */
 const levelChanges: Format = (file, opening) => {
@@ -19,6 +20,7 @@ const levelChanges: Format = (file, opening) => {
 };
 
 const formats: readonly Format[] = [
+  vigilRecording,
   kalshiSocket,
   polymarketSocket,
   quoteFormat(quoteFileLayout),
@@ -51,6 +53,6 @@ export function whyUnrecognised(opening: readonly string[]): string {
     const lacks = `the header on line ${near.line} has no ${absent(near.columns).join(' or ')} column`;
     return `${lacks}. A quote file needs ${required.join(', ')}`;
   }
-  const known = `Kalshi or Polymarket socket messages, one to a line, or a CSV with ${required.join(', ')}`;
+  const known = `what vigil record or vigil history wrote, Kalshi or Polymarket socket messages, one to a line, or a CSV with ${required.join(', ')}`;
   return `its format is unknown. A recording is ${known}`;
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { codeOf, messageOf } from '#base/errors.ts';
+import { codeOf, messageOf, Refusal } from '#base/errors.ts';
 import { describeBytes, limits } from '../limits.ts';
 import { refuseFile, refuseLine, refuseSize } from '../problems.ts';
 import { readBytes, type ReadSize } from './bytes.ts';
@@ -13,6 +13,16 @@ export interface Lines {
   readonly lines: readonly string[];
   /** The file stops in the middle of this batch's only line. */
   readonly unterminated: boolean;
+}
+
+/** Every whole line before `line` has been given. */
+export class GzipCutOff extends Refusal {
+  readonly line: number;
+
+  constructor(message: string, line: number) {
+    super('invalid_input', message);
+    this.line = line;
+  }
 }
 
 /** A text file in batches of lines: plain or gzipped, in UTF-8, UTF-16 or Windows-1252, with any line ends. */
@@ -75,11 +85,12 @@ function explained(error: unknown, file: string, line: number): unknown {
   const code = codeOf(error) ?? '';
   if (code.startsWith('Z_')) {
     const damage = code === 'Z_BUF_ERROR' ? 'is cut off here' : `is damaged (${messageOf(error)})`;
-    return refuseLine(
+    const refusal = refuseLine(
       file,
       line,
       `the gzip data ${damage}. Copy the file again, or unpack what is left of it`,
     );
+    return code === 'Z_BUF_ERROR' ? new GzipCutOff(refusal.message, line) : refusal;
   }
   return /^E[A-Z]+$/.test(code) ? refuseFile(file, `it cannot be read (${messageOf(error)})`) : error;
 }

@@ -1,6 +1,6 @@
 import { describeBytes, describeCount, limits } from '../limits.ts';
 import { refuseSize } from '../problems.ts';
-import { readLines } from './lines.ts';
+import { GzipCutOff, readLines } from './lines.ts';
 
 const OPENING_LENGTH_ENOUGH = 32 * 1024;
 
@@ -8,11 +8,16 @@ const OPENING_LENGTH_ENOUGH = 32 * 1024;
 export async function readOpening(file: string): Promise<string[]> {
   const opening: string[] = [];
   let length = 0;
-  for await (const { lines } of readLines(file)) {
-    for (const line of lines) {
-      length += line.length;
-      if (opening.push(line) === limits.openingLines || length > OPENING_LENGTH_ENOUGH) return opening;
+  try {
+    for await (const { lines } of readLines(file)) {
+      for (const line of lines) {
+        length += line.length;
+        if (opening.push(line) === limits.openingLines || length > OPENING_LENGTH_ENOUGH) return opening;
+      }
     }
+  } catch (error) {
+    // Whether a file may be cut off is for its format's reader to say.
+    if (!(error instanceof GzipCutOff && opening.length > 0)) throw error;
   }
   return opening;
 }
