@@ -16,7 +16,9 @@ const feeRates: Readonly<Record<Category, string>> = {
   Sports: '0.05',
 };
 const protocolV2Series = new Set(['SIMBRIDGE', 'SIMPEARLS']);
-const DELAYED_SERIES = 'SIMSNAIL';
+/** Short-lived, and with the delay of a sports market. */
+const RACE_SERIES = 'SIMSNAIL';
+const RACE_MEMORY_MS = 86_400_000;
 
 export function listMarket({ state, events }: Venue, script: MarketScript): void {
   const version = protocolV2Series.has(script.seriesKey) ? 'v2' : 'v1';
@@ -37,11 +39,25 @@ export function listMarket({ state, events }: Venue, script: MarketScript): void
     book: emptyBook(),
     tick: negRisk ? PENNY / 10n : PENNY,
     feeRate: decimal(feeRates[script.category]),
-    delaySeconds: script.seriesKey === DELAYED_SERIES ? 1 : 0,
+    delaySeconds: script.seriesKey === RACE_SERIES ? 1 : 0,
     accepting: true,
   };
   state.markets[conditionId] = market;
+  forgetOldRaces(state, script.opensAtMs);
   events.emit('listed', market);
+}
+
+/** Races that no wallet touched are dropped after a day, so that an idle simulator stays small. */
+function forgetOldRaces(state: State, nowMs: number): void {
+  for (const { conditionId, script, result, tokens } of Object.values(state.markets)) {
+    if (script.seriesKey !== RACE_SERIES || !result || nowMs - result.atMs < RACE_MEMORY_MS) continue;
+    const isTouched =
+      Object.values(state.orders).some((order) => order.conditionId === conditionId) ||
+      Object.values(state.wallets).some(
+        ({ chain }) => tokens.yes in chain.tokens || tokens.no in chain.tokens,
+      );
+    if (!isTouched) delete state.markets[conditionId];
+  }
 }
 
 export interface Token {

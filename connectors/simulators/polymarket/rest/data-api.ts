@@ -80,7 +80,8 @@ function positions(venue: Venue, request: Request): Wire[] {
   return Object.keys(wallet.chain.tokens)
     .map((tokenId) => findToken(venue.state, tokenId)!)
     .filter(({ market }) => asked.length === 0 || asked.includes(market.conditionId))
-    .flatMap((token) => positionRow(venue, wallet, token, atMs) ?? []);
+    .map((token) => positionRow(venue, wallet, token, atMs))
+    .filter((row) => row !== undefined);
 }
 
 function resolutions({ state }: Venue, request: Request): Wire[] {

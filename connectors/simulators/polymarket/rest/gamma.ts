@@ -47,7 +47,12 @@ function magnitudeOf(value: unknown): number {
   return Number.isNaN(Number(value)) ? Date.parse(String(value)) : Number(value);
 }
 
-function select(rows: readonly Row[], query: URLSearchParams, filters: Filters, ranges: object): Wire[] {
+function select(
+  rows: readonly Row[],
+  query: URLSearchParams,
+  filters: Filters,
+  ranges: Record<string, string>,
+): Wire[] {
   if (!query.has('version')) query.set('version', 'v1');
   const passes = (row: Row): boolean =>
     Object.entries(filters).every(
