@@ -1,5 +1,7 @@
 import type { Extension } from '#core/registry.ts';
-import { getDesk, setDeskState, updateDesk } from './desks/actions.ts';
+import { getDesk, setDeskState, updateDesk, updateLimits } from './desks/actions.ts';
+import { goLive } from './desks/go-live.ts';
+import { goPaper } from './desks/go-paper.ts';
 import { deskSection } from './desks/template-section.ts';
 import { getForecast, listForecasts, postForecast } from './forecasts/actions.ts';
 import {
@@ -11,21 +13,38 @@ import {
 } from './ledger/actions.ts';
 import { deskMeasures } from './ledger/measures.ts';
 import { getMarket, getNews, listCandles, listMarkets, listNews } from './market-data/actions.ts';
-import { cancelOrder, getOrder, listFills, listOrders } from './orders/actions.ts';
+import { cancelOrder, declareOrderAbsent, getOrder, listFills, listOrders } from './orders/actions.ts';
 import { getProposal, listProposals, withdrawProposal } from './proposals/actions.ts';
 import { orderApproval } from './proposals/order-approval.ts';
 import { submitProposal } from './proposals/submit.ts';
 import { listReports, publishReport } from './reports/actions.ts';
 import { getSignal, listSignals, raiseSignal } from './signals/actions.ts';
+import {
+  acceptVenueFigures,
+  listVenues,
+  removeVenueKey,
+  setVenueKey,
+  updateVenue,
+} from './venues/actions.ts';
+import { checkKalshiDemo, diagnoseVenues } from './venues/doctor.ts';
 
 export const deskExtension: Extension = {
   actions: [
-    [getDesk, updateDesk, setDeskState],
+    [getDesk, updateDesk, updateLimits, setDeskState, goPaper, goLive],
+    [
+      listVenues,
+      updateVenue,
+      setVenueKey,
+      removeVenueKey,
+      acceptVenueFigures,
+      diagnoseVenues,
+      checkKalshiDemo,
+    ],
     [listMarkets, getMarket, listCandles, listNews, getNews],
     [listSignals, getSignal, raiseSignal],
     [listForecasts, getForecast, postForecast],
     [submitProposal, listProposals, getProposal, withdrawProposal],
-    [listOrders, getOrder, cancelOrder, listFills],
+    [listOrders, getOrder, cancelOrder, declareOrderAbsent, listFills],
     [getPortfolio, getEquityCurve, listSettlements, listJournal, verifyLedger],
     [listReports, publishReport],
   ].flat(),

@@ -28,7 +28,8 @@ const lifecycle: Readonly<Record<OrderState, Partial<Record<OrderChange, OrderSt
     rejected: 'rejected',
     lost: 'unknown',
   },
-  open: { ...endings, cancelAsked: 'cancelling' },
+  // Polymarket can refuse an order after holding it for a delay.
+  open: { ...endings, cancelAsked: 'cancelling', rejected: 'rejected' },
   // A cancel can overtake the reply to the order itself.
   cancelling: { ...endings, rejected: 'rejected', lost: 'unknown' },
   // Only the venue's own word ends this state. Asking to cancel proves nothing.

@@ -11,7 +11,7 @@ import type { Verdict } from './gate/verdict.ts';
 import type { Booking, FillBooking } from './portfolio/book-fill.ts';
 import { Portfolio, type CashByVenue } from './portfolio/portfolio.ts';
 import type { Position } from './portfolio/position.ts';
-import type { Posting } from './portfolio/postings.ts';
+import { accounts, type Posting } from './portfolio/postings.ts';
 
 export interface StoredOrder {
   readonly id: string;
@@ -28,6 +28,7 @@ export interface StoredOrder {
 export interface StoredRisk {
   readonly cash: CashByVenue;
   readonly positions: readonly Position[];
+  readonly owed?: ReadonlyMap<string, Cash>;
   /** Every order that may still fill, and those that ended but were judged in the last 24 hours. */
   readonly orders: readonly StoredOrder[];
   /** At least those that the positions and orders name. */
@@ -48,7 +49,7 @@ export class RiskState {
   readonly #tally = new UnapprovedTally();
 
   constructor(stored: StoredRisk = { cash: {}, positions: [], orders: [], markets: [] }) {
-    this.#portfolio = new Portfolio(stored.cash, stored.positions);
+    this.#portfolio = new Portfolio(stored.cash, stored.positions, stored.owed);
     this.#commitments = new Commitments(this.#portfolio);
     const markets = new Map(stored.markets.map((market) => [market.id, market]));
     const marketOf = (marketId: string): Market => {
@@ -105,7 +106,41 @@ export class RiskState {
 
   /** A negative amount is a withdrawal. */
   deposit(venue: Venue, amount: Cash): Posting[] {
-    return this.#portfolio.deposit(venue, amount);
+    return this.moveCash(venue, amount, accounts.capital);
+  }
+
+  moveCash(venue: Venue, amount: Cash, from: string): Posting[] {
+    return this.#portfolio.moveCash(venue, amount, from);
+  }
+
+  /** Winnings by market that count in equity, but cannot be spent until their venue has paid them. */
+  owed(): ReadonlyMap<string, Cash> {
+    return this.#portfolio.owed;
+  }
+
+  /** Straight after a settlement, for its proceeds. */
+  awaitPayment({ venue, id }: Market, amount: Cash): Posting[] {
+    return this.#portfolio.owe(venue, id, amount);
+  }
+
+  collect(venue: Venue, marketId: string): Posting[] {
+    return this.#portfolio.owe(venue, marketId, -(this.owed().get(marketId) ?? 0));
+  }
+
+  /** For a position that is adopted, or corrected to a venue's figure. */
+  restate(
+    { market }: Pick<Listing, 'market'>,
+    position: Pick<Position, 'outcome' | 'size' | 'cost'>,
+    from: string,
+  ): Booking {
+    const booking = this.#portfolio.restate(market.id, position, from);
+    this.#commitments.refresh(market);
+    return booking;
+  }
+
+  /** Reserves for something that had no verdict, such as a provisional fill of an order placed by hand. */
+  hold(id: string, market: Market, terms: OrderTerms): void {
+    this.#commitments.put(id, market, { terms, filled: 0, fillCount: 0, unknown: false });
   }
 
   /** Follows a listing's book and terms: call it whenever one changes. Gives the positions marked anew. */

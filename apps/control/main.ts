@@ -3,12 +3,26 @@ import { messageOf, Refusal } from '#base/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { addAuditCommand } from './commands/audit.ts';
 import { addBookCommand } from './commands/book.ts';
+import { addDoctorCommand } from './commands/doctor.ts';
+import { addHistoryCommand } from './commands/history.ts';
 import { addImportCommand } from './commands/import.ts';
+import { addRecordCommand } from './commands/record.ts';
 import { addSignInCommand } from './commands/sign-in.ts';
+import { addSimCommand } from './commands/sim.ts';
 import { addStartCommand } from './commands/start.ts';
 
 const program = new Command('vigil').description(manifest.description).version(manifest.version);
-for (const add of [addStartCommand, addSignInCommand, addImportCommand, addAuditCommand, addBookCommand])
+for (const add of [
+  addStartCommand,
+  addSignInCommand,
+  addImportCommand,
+  addDoctorCommand,
+  addAuditCommand,
+  addBookCommand,
+  addRecordCommand,
+  addHistoryCommand,
+  addSimCommand,
+])
   add(program);
 
 // A reader such as `head` may leave before the output ends.

@@ -6,6 +6,7 @@ const ED25519_PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'he
 export interface Keys {
   readonly auditSigning: KeyObject;
   readonly sessions: string;
+  readonly secrets: Buffer;
 }
 
 /** One key for each purpose, all from the instance's secret key. Stored data depends on these labels. */
@@ -17,6 +18,7 @@ export function deriveKeys(secretKey: string): Keys {
       format: 'der',
       type: 'pkcs8',
     }),
+    secrets: derive('secrets/1'),
     sessions: derive('sessions/1').toString('hex'),
   };
 }

@@ -100,6 +100,7 @@ declare module '#base/database/database.ts' {
       inputHash: string;
       reply: NullableJson<unknown>;
     };
+    secrets: { companyId: string; name: string; label: string; encrypted: Buffer; updatedAt: Date };
     auditHeads: { chainId: string; seq: number; hash: Buffer };
     auditEntries: {
       chainId: string;

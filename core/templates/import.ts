@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { defineHandoff } from '../actions/action.ts';
+import type { PersonActor } from '../actions/actor.ts';
 import { makeChange, type Change } from '../actions/change.ts';
 import { id, name } from '../actions/fields.ts';
 import { invalidField } from '../actions/validate.ts';
@@ -81,6 +82,18 @@ async function staffCompany(change: Change, template: Template, paused: boolean)
   return warnings;
 }
 
+/** Gives the change carried on inside the new company, for its sections to be set up. */
+export async function createFromTemplate(
+  onInstance: Change<PersonActor>,
+  template: Template,
+  paused: boolean,
+): Promise<{ change: Change<PersonActor>; warnings: string[] }> {
+  const { mission, strategy, monthlyBudget } = template;
+  const company = await createCompany(onInstance, { name: template.name, mission, strategy, monthlyBudget });
+  const change = onInstance.within(company.id);
+  return { change, warnings: await staffCompany(change, template, paused) };
+}
+
 export const importTemplate = defineHandoff({
   name: 'companies.import',
   summary: 'Create a company from a template: all of it, or nothing',
@@ -104,20 +117,15 @@ export const importTemplate = defineHandoff({
     );
 
     return makeChange(core, INSTANCE_CHAIN, actor, async (onInstance) => {
-      const { mission, strategy, monthlyBudget } = template;
-      const company = await createCompany(onInstance, {
-        name: input.name ?? template.name,
-        mission,
-        strategy,
-        monthlyBudget,
-      });
-      onInstance.record('companies.import', { subject: `company:${company.id}`, data: input });
-
-      const change = onInstance.within(company.id);
-      const warnings = await staffCompany(change, template, input.paused);
+      const { change, warnings } = await createFromTemplate(
+        onInstance,
+        { ...template, name: input.name ?? template.name },
+        input.paused,
+      );
+      onInstance.record('companies.import', { subject: `company:${change.companyId}`, data: input });
       for (const section of sections) await section.apply(change);
       return {
-        companyId: company.id,
+        companyId: change.companyId,
         warnings: [...warnings, ...sections.flatMap((section) => section.warnings)],
       };
     });

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
-import { newId } from '#base/ids.ts';
+
 import { defineCommand, defineQuery } from '../actions/action.ts';
-import { refOf, runIdOf } from '../actions/actor.ts';
+import { runIdOf } from '../actions/actor.ts';
 import type { Change } from '../actions/change.ts';
 import { clientId, id, longText, requiredText } from '../actions/fields.ts';
 import { checkReference } from '../actions/lookup.ts';
@@ -11,7 +11,7 @@ import { can } from '../actions/permissions.ts';
 import { invalidField } from '../actions/validate.ts';
 import { wake } from '../wakes/wake.ts';
 import { lineageOf, lineageSchema, parentsOf } from './lineage.ts';
-import { isClosed, readTicket, ticketSchema, ticketStatus, type Ticket } from './ticket.ts';
+import { insertTicket, isClosed, readTicket, ticketSchema, ticketStatus, type Ticket } from './ticket.ts';
 
 const NESTING_MAX = 10;
 
@@ -84,16 +84,7 @@ export const createTicket = defineCommand({
     if ((await parentsOf(change, input)).length >= NESTING_MAX) {
       throw invalidField('parentId', `tickets nest at most ${NESTING_MAX} deep`);
     }
-    const ticket = await change.db
-      .insertInto('tickets')
-      .values({
-        ...input,
-        id: newId(),
-        companyId: change.companyId,
-        createdBy: JSON.stringify(refOf(change.actor)),
-      })
-      .returningAll()
-      .executeTakeFirstOrThrow();
+    const ticket = await insertTicket(change, input);
     await wakeAssignee(change, ticket, 'assigned');
     return ticket;
   },

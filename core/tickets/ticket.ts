@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { actorRefSchema } from '../actions/actor.ts';
+import { newId } from '#base/ids.ts';
+import { actorRefSchema, refOf } from '../actions/actor.ts';
+import type { Change } from '../actions/change.ts';
 import { id, time } from '../actions/fields.ts';
 import { notFound, type InCompany } from '../actions/lookup.ts';
 
@@ -37,4 +39,14 @@ export function readTicket(
     .where((row) => row.and({ companyId, id: ticketId }))
     .$if(lock, (query) => query.forNoKeyUpdate())
     .executeTakeFirstOrThrow(notFound('ticket'));
+}
+
+type NewTicket = Pick<Ticket, 'title' | 'body'> & Partial<Pick<Ticket, 'assigneeId' | 'parentId' | 'goalId'>>;
+
+export function insertTicket({ db, companyId, actor }: Change, ticket: NewTicket): Promise<Ticket> {
+  return db
+    .insertInto('tickets')
+    .values({ ...ticket, id: newId(), companyId, createdBy: JSON.stringify(refOf(actor)) })
+    .returningAll()
+    .executeTakeFirstOrThrow();
 }

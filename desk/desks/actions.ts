@@ -1,19 +1,38 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
+import { accessLevelOf } from '#core/actions/authorize.ts';
 import { text } from '#core/actions/fields.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import { can } from '#core/actions/permissions.ts';
 import { voidApprovals } from '#core/approvals/requests.ts';
-import { deskStates } from '#risk/index.ts';
+import { deskStates, type DeskState, type Limits } from '#risk/index.ts';
 import { tellEngine } from '../engine/inbox.ts';
 import { canOnDesk } from '../permissions.ts';
 import { orderApproval } from '../proposals/order-approval.ts';
-import { deskSchema, noDesk, readDesk, speed, type Desk } from './desk.ts';
+import { readVenues } from '../venues/venue.ts';
+import { deskSchema, limitsSchema, noDesk, readDesk, speed, type Desk } from './desk.ts';
 
 async function showDesk(company: InCompany): Promise<Desk> {
   const desk = await readDesk(company);
-  return { ...desk, source: desk.source.kind };
+  const isReal =
+    desk.mode === 'live' &&
+    (await readVenues(company)).some(({ openedAt, simulated }) => openedAt && !simulated);
+  return {
+    ...desk,
+    source: desk.source.kind,
+    money: desk.mode !== 'live' ? 'paper' : isReal ? 'real' : 'simulated',
+  };
+}
+
+/** Every batch locks this row too, so no order is judged by the old terms after the change has been answered. */
+function lockDesk({ db, companyId }: InCompany): Promise<{ state: DeskState }> {
+  return db
+    .selectFrom('desks')
+    .select('state')
+    .where('companyId', '=', companyId)
+    .forNoKeyUpdate()
+    .executeTakeFirstOrThrow(noDesk);
 }
 
 const subject = (): string => 'desk:settings';
@@ -37,7 +56,42 @@ export const updateDesk = defineCommand({
   input: z.strictObject({ speed }),
   output: deskSchema,
   async handler(change, changes) {
+    if ((await readDesk(change)).mode !== 'replay')
+      throw new Refusal('conflict', 'Only a replay has a speed.');
     await change.db.updateTable('desks').set(changes).where('companyId', '=', change.companyId).execute();
+    return showDesk(change);
+  },
+});
+
+export const updateLimits = defineCommand({
+  name: 'desk.updateLimits',
+  summary: 'Make a new version of the limits. Only an owner can loosen one',
+  route: 'PATCH /desk/limits',
+  access: canOnDesk.setState,
+  subject: () => 'desk:limits',
+  input: limitsSchema.partial(),
+  output: deskSchema,
+  async handler(change, changes) {
+    const { db, companyId, actor } = change;
+    await lockDesk(change);
+    const before = await readDesk(change);
+    const limits = { ...before.limits, ...changes };
+    const loosened = (Object.keys(limits) as (keyof Limits)[]).find(
+      (name) => limits[name] > before.limits[name],
+    );
+    if (loosened && (actor.kind !== 'person' || (await accessLevelOf(change, actor.id)) !== 'owner')) {
+      throw new Refusal('forbidden', `${loosened}: only an owner may loosen a limit`);
+    }
+    const version = before.limitsVersion + 1;
+    await db
+      .insertInto('deskLimits')
+      .values({ companyId, version, limits: JSON.stringify(limits) })
+      .execute();
+    await db
+      .updateTable('desks')
+      .set({ limitsVersion: version })
+      .where('companyId', '=', companyId)
+      .execute();
     return showDesk(change);
   },
 });
@@ -52,13 +106,7 @@ export const setDeskState = defineCommand({
   output: deskSchema,
   async handler(change, { state, reason }) {
     const { db, companyId, actor } = change;
-    // Every batch locks this row too, so no order is accepted after a halt has been answered.
-    const before = await db
-      .selectFrom('desks')
-      .select('state')
-      .where('companyId', '=', companyId)
-      .forNoKeyUpdate()
-      .executeTakeFirstOrThrow(noDesk);
+    const before = await lockDesk(change);
     if (actor.kind === 'agent' && deskStates.indexOf(state) < deskStates.indexOf(before.state)) {
       throw new Refusal('forbidden', `The desk is ${before.state}, and only a person may loosen it.`);
     }

@@ -10,6 +10,7 @@ const deskMode = z.enum(['replay', 'paper', 'live']);
 export type DeskMode = z.output<typeof deskMode>;
 
 export type FeedSource =
+  | { readonly kind: 'venues' }
   | { readonly kind: 'practice'; readonly seed: number; readonly startMs: number }
   | { readonly kind: 'recordings'; readonly files: readonly string[]; readonly fingerprint: string };
 
@@ -49,8 +50,11 @@ export const deskSchema = z
   .object({
     mode: deskMode,
     source: z
-      .enum(['practice', 'recordings'])
+      .enum(['practice', 'recordings', 'venues'])
       .describe('Practice markets are generated, so their profits mean nothing.'),
+    money: z
+      .enum(['paper', 'simulated', 'real'])
+      .describe("A live desk's money is simulated on a simulator or on Kalshi's demo."),
     state: z.enum(deskStates),
     stateReason: z.string().nullable(),
     running: z.boolean().describe('Whether an engine holds the desk now.'),

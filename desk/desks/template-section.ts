@@ -1,45 +1,53 @@
 import { z } from 'zod';
-import { notify } from '#base/database/notifications.ts';
 import { mulDiv, ONE, type Cash } from '#base/money/index.ts';
 import { DEFAULT_PRACTICE_SEED, DEFAULT_PRACTICE_SPEED } from '#connectors/practice/index.ts';
-import type { Change } from '#core/actions/change.ts';
 import { cashInput, name, requiredText } from '#core/actions/fields.ts';
 import { invalidField, validate } from '#core/actions/validate.ts';
 import type { TemplateSection } from '#core/templates/template.ts';
-import { venues } from '#markets/venues.ts';
-import { defaultLimits, RiskState } from '#risk/index.ts';
+import { venues, type Venue } from '#markets/venues.ts';
+import { defaultLimits, RiskState, type Posting } from '#risk/index.ts';
 import { builtInStrategies } from '#strategies/built-in/index.ts';
 import { defaultSizingSettings } from '#strategies/trading/settings.ts';
-import { DESK_FREE_TOPIC } from '../engine/lease.ts';
-import { writeJournal } from '../ledger/journal.ts';
+import { defaultFilters } from '../venues/default-selection.ts';
+import { settingsSchema, type VenueSettings } from '../venues/venue.ts';
 import { limitsSchema, sizingSchema, speed, type FeedSource } from './desk.ts';
+import { openDesk, type NewDesk, type NewVenue } from './open-desk.ts';
 
 const strategyNames = [...builtInStrategies.keys()];
+const strategyName = name.refine(
+  (given) => strategyNames.includes(given),
+  `must be one of ${strategyNames.join(', ')}`,
+);
 
 const sectionSchema = z.strictObject({
+  mode: z
+    .enum(['replay', 'paper'], 'must be replay or paper: only going live makes a live desk')
+    .default('replay'),
   bankroll: cashInput.refine((amount) => amount >= ONE, 'must be at least 1'),
   limits: limitsSchema.partial().default({}),
   sizing: sizingSchema.partial().default({}),
   strategies: z
-    .array(
-      z.strictObject({
-        name: name.refine(
-          (given) => strategyNames.includes(given),
-          `must be one of ${strategyNames.join(', ')}`,
-        ),
-      }),
-    )
+    .array(z.strictObject({ name: strategyName }))
     .max(50)
     .default([]),
+  venues: z.partialRecord(z.enum(venues), settingsSchema.partial()).default({}),
   recordings: z.array(requiredText(4_096)).min(1).max(10_000).optional(),
   seed: z.int().optional(),
   speed: speed.optional(),
 });
 
-async function sourceOf({
-  recordings,
-  seed,
-}: z.output<typeof sectionSchema>): Promise<{ source: FeedSource; warnings: string[] }> {
+type Section = z.output<typeof sectionSchema>;
+
+async function sourceOf(section: Section): Promise<{ source: FeedSource; warnings: string[] }> {
+  const { mode, recordings, seed } = section;
+  if (mode === 'paper') {
+    const misplaced = (['recordings', 'seed', 'speed'] as const).find(
+      (field) => section[field] !== undefined,
+    );
+    if (misplaced)
+      throw invalidField(`desk.${misplaced}`, 'is for a replay, and a paper desk follows live prices');
+    return { source: { kind: 'venues' }, warnings: [] };
+  }
   if (recordings === undefined) {
     const startMs = Date.now() - (Date.now() % 60_000);
     return { source: { kind: 'practice', seed: seed ?? DEFAULT_PRACTICE_SEED, startMs }, warnings: [] };
@@ -51,47 +59,57 @@ async function sourceOf({
   return { source: { kind: 'recordings', files, fingerprint: await fingerprintOf(files) }, warnings };
 }
 
-/** Splits the bankroll evenly among the venues. */
-function depositBankroll(change: Change, bankroll: Cash): Promise<void> {
+function venuesOf(section: Section): NewVenue[] {
+  return venues.map((venue) => {
+    const given = section.venues[venue];
+    const defaults: VenueSettings = {
+      use: 'trade',
+      endpoint: 'production',
+      simulated: false,
+      watchlist: [],
+      filters: given?.watchlist ? [] : [...defaultFilters[venue]],
+    };
+    if (given?.endpoint === 'demo' && venue !== 'kalshi')
+      throw invalidField(`desk.venues.${venue}.endpoint`, 'only Kalshi has a demo');
+    return { venue, settings: { ...defaults, ...given } };
+  });
+}
+
+function splitEvenly(bankroll: Cash, among: readonly Venue[]): Posting[] {
   const risk = new RiskState();
-  const postings = venues.flatMap((venue, index) =>
-    risk.deposit(venue, mulDiv(bankroll, index + 1, venues.length, 'down') - risk.cash()),
+  return among.flatMap((venue, index) =>
+    risk.deposit(venue, mulDiv(bankroll, index + 1, among.length, 'down') - risk.cash()),
   );
-  return writeJournal(change, [{ cause: 'deposit:opening', at: new Date(), postings }]);
+}
+
+/** The desk that a template's section describes. */
+export async function readDeskSection(given: unknown): Promise<{ desk: NewDesk; warnings: string[] }> {
+  const section = validate(sectionSchema, given, ['desk']);
+  const { mode, bankroll, strategies } = section;
+  const { source, warnings } = await sourceOf(section);
+  const connected = mode === 'paper' ? venuesOf(section) : [];
+  const traded = connected.filter(({ settings }) => settings.use === 'trade').map(({ venue }) => venue);
+  for (const { venue, settings } of connected) {
+    if (URL.canParse(settings.endpoint))
+      warnings.push(
+        `The desk reaches ${venue} at ${settings.endpoint}, which is not the venue's own address.`,
+      );
+  }
+  const desk = {
+    ...{ mode, source, bankroll, strategies },
+    speed: section.speed ?? (source.kind === 'practice' ? DEFAULT_PRACTICE_SPEED : 1),
+    limits: { ...defaultLimits, ...section.limits },
+    sizing: { ...defaultSizingSettings, ...section.sizing },
+    venues: connected,
+    opening: splitEvenly(bankroll, traded.length > 0 ? traded : venues),
+  };
+  return { desk, warnings };
 }
 
 export const deskSection: TemplateSection = {
   name: 'desk',
   async prepare(given) {
-    const section = validate(sectionSchema, given, ['desk']);
-    const { source, warnings } = await sourceOf(section);
-    const limits = { ...defaultLimits, ...section.limits };
-
-    const apply = async (change: Change): Promise<void> => {
-      const { db, companyId } = change;
-      await db
-        .insertInto('desks')
-        .values({
-          companyId,
-          mode: 'replay',
-          source: JSON.stringify(source),
-          speed: section.speed ?? (source.kind === 'practice' ? DEFAULT_PRACTICE_SPEED : 1),
-          bankroll: section.bankroll,
-          strategies: JSON.stringify(section.strategies),
-          sizing: JSON.stringify({ ...defaultSizingSettings, ...section.sizing }),
-        })
-        .execute();
-      await db
-        .insertInto('deskLimits')
-        .values({ companyId, version: 1, limits: JSON.stringify(limits) })
-        .execute();
-      await depositBankroll(change, section.bankroll);
-      await notify(db, DESK_FREE_TOPIC);
-      change.record('desk.open', {
-        subject: 'desk:settings',
-        data: { ...z.encode(sectionSchema, { ...section, limits }), source },
-      });
-    };
-    return { warnings, apply };
+    const { desk, warnings } = await readDeskSection(given);
+    return { warnings, apply: (change) => openDesk(change, desk) };
   },
 };

@@ -1,31 +1,20 @@
 import type { Insertable } from 'kysely';
 import type { Tables } from '#base/database/database.ts';
-import type { Cash, Size } from '#base/money/index.ts';
+
 import type { ActorRef } from '#core/actions/actor.ts';
 import type { Happening } from '#core/actions/change.ts';
 import type { ApprovalRequest } from '#core/approvals/requests.ts';
 import type { WakeReason } from '#core/runs/run.ts';
-import type { OrderState } from '#markets/order-states.ts';
+
 import type { OrderTerms } from '#markets/order.ts';
 import type { Position } from '#risk/index.ts';
 import type { JournalEntry } from '../ledger/journal.ts';
 import type { ProposalStatus, StatedReason, StoredVerdict } from '../proposals/proposal.ts';
+import type { DeskOrder } from './desk-order.ts';
 
 export type NewRow<Table extends keyof Tables> = Omit<Insertable<Tables[Table]>, 'companyId'>;
 
-export interface DeskOrder {
-  readonly id: string;
-  readonly proposalId: string;
-  readonly terms: OrderTerms;
-  readonly author: ActorRef;
-  readonly atMs: number;
-  readonly unapprovedRisk: Cash;
-  readonly reduces: boolean;
-  state: OrderState;
-  statusReason: string | null;
-  filled: Size;
-  fillCount: number;
-}
+export type FillRow = Omit<Tables['fills'], 'companyId'>;
 
 export interface DeskProposal {
   readonly id: string;
@@ -45,7 +34,8 @@ export class Batch {
   readonly news: NewRow<'news'>[] = [];
   readonly proposals = new Set<DeskProposal>();
   readonly orders = new Set<DeskOrder>();
-  readonly fills: NewRow<'fills'>[] = [];
+  /** By key. */
+  readonly fills = new Map<string, FillRow>();
   readonly settlements: NewRow<'settlements'>[] = [];
   readonly journal: JournalEntry[] = [];
   readonly positions = new Map<string, Position>();
@@ -54,6 +44,9 @@ export class Batch {
   readonly voidedApprovals: { proposalId: string; reason: string }[] = [];
   readonly happenings: [action: string, happening: Happening][] = [];
   readonly wakes: (WakeReason & { role: string })[] = [];
+  readonly tickets: { title: string; body: string; cause: string }[] = [];
+  /** Why the desk must now only reduce. */
+  alarm: StatedReason | undefined;
   /** Accepted orders, which may leave only once this batch has committed them as `sending`. */
   readonly toSend: DeskOrder[] = [];
 
@@ -72,6 +65,8 @@ export class Batch {
 
   /** Whether it holds more than prices, and so should not wait for the next regular commit. */
   get isUrgent(): boolean {
-    return this.happenings.length > 0 || this.news.length > 0;
+    return (
+      this.happenings.length > 0 || this.orders.size > 0 || this.journal.length > 0 || this.news.length > 0
+    );
   }
 }

@@ -1,109 +1,150 @@
-import assert from 'node:assert/strict';
-import { z } from 'zod';
-import { newId } from '#base/ids.ts';
-import { formatPrice } from '#base/money/index.ts';
-import type { PaperVenue } from '#connectors/paper/venue.ts';
-import type { Listing, MarketBoard } from '#markets/board.ts';
-import type { SettledEvent } from '#markets/events.ts';
+import type {
+  OrderDoubt,
+  OrderNames,
+  OrderRecord,
+  VenueFill,
+  VenueReport,
+} from '#connectors/venue/trading.ts';
 import { isWorking, nextOrderState, type OrderChange } from '#markets/order-states.ts';
-import type { Fill, OrderReport } from '#markets/order.ts';
 import type { RiskState } from '#risk/index.ts';
-import { settlementSchema } from '../ledger/actions.ts';
-import { fillSchema } from '../orders/actions.ts';
-import type { Batch, DeskOrder } from './batch.ts';
+import { describeTerms } from '../orders/terms.ts';
+import type { Batch } from './batch.ts';
+import type { Bookkeeper } from './bookkeeper.ts';
+import type { DeskOrder } from './desk-order.ts';
 
-/** The working orders, and the booking of whatever the venue says of them. */
+/** Polymarket's sizes of an order and of its trades can differ in the last decimals. */
+const MATCH_TOLERANCE = 10_000;
+
+/** The working orders, moved on by whatever their venue says of them. */
 export class Blotter {
   readonly #risk: RiskState;
-  readonly #board: MarketBoard;
-  readonly #venue: PaperVenue;
+  readonly #bookkeeper: Bookkeeper;
+  readonly #batch: () => Batch;
   readonly #working = new Map<string, DeskOrder>();
+  readonly #byVenueId = new Map<string, DeskOrder>();
 
-  constructor(risk: RiskState, board: MarketBoard, venue: PaperVenue) {
+  constructor(risk: RiskState, bookkeeper: Bookkeeper, batch: () => Batch) {
     this.#risk = risk;
-    this.#board = board;
-    this.#venue = venue;
+    this.#bookkeeper = bookkeeper;
+    this.#batch = batch;
   }
 
   working(): Iterable<DeskOrder> {
     return this.#working.values();
   }
 
-  /** Only for an order whose row is committed. After a restart this rebuilds the paper venue. */
-  send(order: DeskOrder, nowMs: number): void {
+  find({ orderId = '', venueOrderId = '' }: OrderNames): DeskOrder | undefined {
+    return this.#working.get(orderId) ?? this.#byVenueId.get(venueOrderId);
+  }
+
+  add(order: DeskOrder): void {
     this.#working.set(order.id, order);
-    this.#venue.submit(order.id, order.terms, nowMs, order);
-    if (order.state === 'cancelling') this.#venue.cancel(order.id, nowMs);
+    if (order.venueOrderId !== undefined) this.#byVenueId.set(order.venueOrderId, order);
   }
 
-  cancel(orderId: string, reason: string, batch: Batch, nowMs: number): void {
-    const order = this.#working.get(orderId);
-    if (!order || order.state === 'cancelling') return;
-    this.#venue.cancel(orderId, nowMs);
-    this.#move(order, 'cancelAsked', batch, reason);
+  /** Gives false when the order has ended, or a cancel is already wanted. */
+  wantCancelled(order: DeskOrder, reason: string): boolean {
+    if (!isWorking(order.state) || order.cancelReason !== null) return false;
+    order.cancelReason = reason;
+    this.#batch().orders.add(order);
+    this.#move(order, 'cancelAsked', reason);
+    return true;
   }
 
-  book(reports: readonly OrderReport[], batch: Batch): void {
-    for (const report of reports) {
-      const order = this.#working.get(report.orderId);
-      assert(order, 'the paper venue reports only on working orders');
-      if (report.kind === 'fill') this.#fill(order, report.fill, batch);
-      else if (report.kind === 'accepted') this.#move(order, 'accepted', batch);
-      else this.#move(order, report.kind, batch, order.statusReason ?? report.reason);
-    }
+  /** `order` is the one that the report names, working or not, or undefined when it is not ours. */
+  book(report: VenueReport, order: DeskOrder | undefined): void {
+    if (report.kind === 'fill') return this.#fill(report.fill, order);
+    if (!order) return;
+    if (report.kind === 'order') this.#record(report, order);
+    else this.#doubt(report, order);
   }
 
-  settle({ market }: Listing, { payout, source, atMs }: SettledEvent, batch: Batch): void {
-    const { postings, positions, closings } = this.#risk.settle(market, payout);
-    const [at, cause] = [new Date(atMs), `market:${market.id}`];
-    batch.journal.push({ cause, at, postings });
-    batch.notePositions(positions);
-    if (closings.length > 0)
-      batch.record('markets.settle', { subject: cause, data: { payout: formatPrice(payout), source } });
-
-    for (const { marketId, ...closing } of closings) {
-      const settlement = { ...closing, id: newId(), market: marketId, payout, resultSource: source, at };
-      batch.settlements.push(settlement);
-      batch.record('settlements.book', {
-        subject: `settlement:${settlement.id}`,
-        cause,
-        data: z.encode(settlementSchema, settlement),
-      });
-      batch.wake('risk', 'settlement', `settlement:${settlement.id}`);
-    }
+  #record(record: OrderRecord, order: DeskOrder): void {
+    this.#learnName(order, record);
+    if (!isWorking(order.state)) return;
+    if (record.state === 'open') return this.#found(order, 'accepted');
+    // Reads lag, so of two endings the one that knows of more fills is the later.
+    if (record.matched >= (order.ending?.matched ?? 0)) order.ending = record;
+    if (!this.#endIfComplete(order)) this.#found(order, 'accepted');
   }
 
-  #fill(order: DeskOrder, fill: Fill, batch: Batch): void {
-    assert.equal(fill.sequence, order.fillCount + 1, 'no fill is lost or repeated');
-    const { postings, positions } = this.#risk.fill(fill, this.#board.get(fill.marketId)!);
-    const { marketId, atMs, ...fields } = fill;
-    const row = { ...fields, id: newId(), market: marketId, at: new Date(atMs) };
-    const subject = `fill:${row.id}`;
-    batch.fills.push(row);
-    batch.journal.push({ cause: subject, at: row.at, postings });
-    batch.notePositions(positions);
-    batch.record('fills.book', { subject, cause: `order:${order.id}`, data: z.encode(fillSchema, row) });
-    batch.wake('risk', 'fill', subject);
-
-    order.filled += fill.size;
-    order.fillCount++;
-    batch.orders.add(order);
-    this.#move(order, order.filled >= order.terms.size ? 'filled' : 'partFilled', batch);
+  #doubt({ kind, reason }: OrderDoubt, order: DeskOrder): void {
+    // Its fills can overtake the reply to an order, and then it has plainly arrived.
+    const hasMatched = order.filled + order.provisional > 0 || order.ending !== undefined;
+    if (kind === 'refused' && !hasMatched) this.#move(order, 'rejected', reason);
+    if (kind === 'unknown' && !hasMatched) this.#move(order, 'lost', reason);
+    if (order.state !== 'unknown') return;
+    if (kind === 'absent') this.#move(order, 'rejected', reason);
+    if (kind === 'unfound' && !order.needsPerson) this.#askPerson(order, reason);
   }
 
-  #move(order: DeskOrder, change: OrderChange, batch: Batch, reason: string | null = null): void {
+  #askPerson(order: DeskOrder, reason: string): void {
+    order.needsPerson = true;
+    order.statusReason = reason;
+    this.#batch().orders.add(order);
+    this.#batch().tickets.push({
+      title: 'An order cannot be found at its venue',
+      body: [
+        `${describeTerms(order.terms)} in ${order.terms.marketId}, order ${order.venueOrderId ?? order.id}.`,
+        reason,
+        'Its capital stays reserved, and its market takes no new risk. Look at the venue, and if the order is not there, say so on the orders page.',
+      ].join('\n\n'),
+      cause: `order:${order.id}`,
+    });
+  }
+
+  #fill(fill: VenueFill, order: DeskOrder | undefined): void {
+    if (order) this.#learnName(order, fill);
+    if (!this.#bookkeeper.fill(fill, order) || !order) return;
+    this.#batch().orders.add(order);
+    if (!this.#endIfComplete(order)) this.#found(order, 'partFilled');
+  }
+
+  /** An order stays reserved until every fill that the venue counts has arrived and is final. */
+  #endIfComplete(order: DeskOrder): boolean {
+    const { ending, filled, voided, terms } = order;
+    if (order.provisional > 0) return false;
+    if (filled < terms.size && (!ending || filled + voided + MATCH_TOLERANCE <= ending.matched)) return false;
+
+    if (!ending || filled >= terms.size || (ending.state === 'filled' && voided === 0))
+      this.#move(order, 'filled');
+    else if (ending.state === 'filled') this.#move(order, 'cancelled', 'A fill failed at the venue.');
+    else
+      this.#move(
+        order,
+        ending.state === 'expired' ? 'expired' : 'cancelled',
+        order.cancelReason ?? ending.reason,
+      );
+    return true;
+  }
+
+  #found(order: DeskOrder, change: OrderChange): void {
+    this.#move(order, change);
+    if (order.cancelReason !== null) this.#move(order, 'cancelAsked', order.cancelReason);
+  }
+
+  #learnName(order: DeskOrder, { venueOrderId }: OrderNames): void {
+    if (order.venueOrderId !== undefined || venueOrderId === undefined) return;
+    order.venueOrderId = venueOrderId;
+    this.#batch().orders.add(order);
+    if (isWorking(order.state)) this.add(order);
+  }
+
+  #move(order: DeskOrder, change: OrderChange, reason: string | null = null): void {
     const state = nextOrderState(order.state, change);
     if (state === order.state) return;
-    batch.record('orders.update', {
+    const data = { from: order.state, to: state, reason, venueOrderId: order.venueOrderId };
+    this.#batch().record('orders.update', {
       subject: `order:${order.id}`,
       cause: `proposal:${order.proposalId}`,
-      data: { from: order.state, to: state, reason },
+      data,
     });
-    order.state = state;
-    order.statusReason = reason;
-    batch.orders.add(order);
+    this.#batch().orders.add(order);
+    Object.assign(order, { state, statusReason: reason, needsPerson: false });
+    this.#risk.setUnknown(order.id, state === 'unknown');
     if (isWorking(state)) return;
     this.#risk.release(order.id);
     this.#working.delete(order.id);
+    this.#byVenueId.delete(order.venueOrderId ?? '');
   }
 }

@@ -1,10 +1,15 @@
+import { Refusal } from '#base/errors.ts';
 import type { Cash } from '#base/money/index.ts';
-import { PaperVenue } from '#connectors/paper/venue.ts';
+import { PaperTrading } from '#connectors/paper/trading.ts';
+import type { TradingVenue } from '#connectors/venue/trading.ts';
 import { MarketBoard } from '#markets/board.ts';
 import type { MarketEvent } from '#markets/events.ts';
+import { venueOf, type Venue } from '#markets/venues.ts';
 import { reasonToJson, type RiskState } from '#risk/index.ts';
 import { Batch } from './batch.ts';
 import { Blotter } from './blotter.ts';
+import { Bookkeeper } from './bookkeeper.ts';
+import type { DeskOrder } from './desk-order.ts';
 import { Gatekeeper } from './gatekeeper.ts';
 import { LossGuard } from './loss-guard.ts';
 import { MarketRecorder } from './market-recorder.ts';
@@ -13,38 +18,77 @@ import type { Restored } from './restore.ts';
 /** Settled markets stay on the board for a while, so that a late proposal is told why it is denied. */
 const SETTLED_KEPT_MAX = 1_000;
 
-/** A desk in memory: its books, portfolio and orders, moved on by market events. It does no I/O. */
+/** A desk in memory: its books, portfolio and orders, moved on by market events and venues' reports. */
 export class Floor {
+  readonly board = new MarketBoard();
   readonly risk: RiskState;
+  readonly bookkeeper: Bookkeeper;
   readonly blotter: Blotter;
   readonly gatekeeper: Gatekeeper;
   readonly losses: LossGuard;
   readonly recorder = new MarketRecorder();
+  readonly paper: PaperTrading;
+  /** Only a live desk has this, and it never uses the paper venue. */
+  readonly accounts: Map<Venue, TradingVenue> | undefined;
   batch = new Batch();
-  readonly #board = new MarketBoard();
-  readonly #venue = new PaperVenue(this.#board);
   readonly #settled: string[] = [];
   #sampledEquity: Cash | undefined;
   #lastEventAtMs: number | undefined;
 
   constructor({ desk, risk, waiting }: Restored) {
-    this.losses = new LossGuard(desk, desk.lossWatch ?? undefined);
+    const batch = (): Batch => this.batch;
+    const isLive = desk.mode === 'live';
     this.risk = risk;
-    this.blotter = new Blotter(risk, this.#board, this.#venue);
-    this.gatekeeper = new Gatekeeper(risk, this.#board, waiting);
+    this.accounts = isLive ? new Map() : undefined;
+    this.losses = new LossGuard(desk, desk.lossWatch ?? undefined);
+    this.bookkeeper = new Bookkeeper(risk, this.board, batch, isLive);
+    this.blotter = new Blotter(risk, this.bookkeeper, batch);
+    this.gatekeeper = new Gatekeeper(risk, this.board, waiting);
+    this.paper = new PaperTrading(this.board, (report) =>
+      this.blotter.book(report, this.blotter.find(report.kind === 'fill' ? report.fill : report)),
+    );
   }
 
-  get nextDueMs(): number {
-    return this.#venue.nextDueMs;
+  venueFor(marketId: string): TradingVenue | undefined {
+    return this.accounts ? this.accounts.get(venueOf(marketId)!) : this.paper;
+  }
+
+  /** The markets with a position, an order, a request or a provisional fill. */
+  marketsAtStake(): string[] {
+    const orders = [...this.blotter.working(), ...this.gatekeeper.waiting.values()].map(({ terms }) => terms);
+    const provisional = [...this.bookkeeper.provisional()].map(({ market }) => market);
+    return [...[...this.risk.positions(), ...orders].map(({ marketId }) => marketId), ...provisional];
   }
 
   /** For an event that was played before a restart: it rebuilds the books, and books nothing again. */
   recall(event: MarketEvent): void {
     if (event.kind === 'news') return;
-    const listing = this.#board.apply(event);
+    const listing = this.board.apply(event);
     if (!listing) return;
     this.recorder.note(event, listing);
     if (event.kind === 'settled') this.#retire(event.marketId);
+  }
+
+  /** Takes up the stored orders. A successor never sends to a real venue: it can only ask what became of them. */
+  resume({ working, provisional }: Restored, nowMs: number): void {
+    this.paper.advanceTo(nowMs);
+    for (const order of working) {
+      this.blotter.add(order);
+      if (!this.accounts) {
+        void this.paper.send(order, order);
+        if (order.cancelReason !== null) void this.paper.cancel(order);
+      } else if (order.state === 'sending' || order.state === 'cancelling') {
+        this.blotter.book(
+          { kind: 'unknown', orderId: order.id, reason: 'Its engine stopped before the venue answered.' },
+          order,
+        );
+      }
+    }
+    for (const fill of provisional)
+      this.bookkeeper.expect(
+        fill,
+        working.some(({ id }) => id === fill.orderId),
+      );
   }
 
   play(event: MarketEvent): void {
@@ -53,47 +97,67 @@ export class Floor {
     if (event.atMs !== this.#lastEventAtMs) this.advanceTo(event.atMs);
     this.#lastEventAtMs = event.atMs;
     if (event.kind === 'news') return this.recorder.noteNews(event, batch);
-    const listing = this.#board.apply(event);
+    const listing = this.board.apply(event);
     if (!listing) return;
     this.recorder.note(event, listing);
-    this.blotter.book(this.#venue.observe(event), batch);
+    this.paper.observe(event);
 
     if (listing.status === 'settled' || listing.status === 'closed') {
-      this.gatekeeper.dropAll(
-        reasonToJson({ code: 'MARKET_NOT_OPEN', status: listing.status }),
-        batch,
-        event.marketId,
-      );
+      const denial = reasonToJson({ code: 'MARKET_NOT_OPEN', status: listing.status });
+      this.gatekeeper.dropAll(denial, batch, event.marketId);
     }
     if (event.kind !== 'settled') return batch.notePositions(this.risk.observe(listing));
-    this.blotter.settle(listing, event, batch);
+    this.bookkeeper.settle(listing, event);
     this.#retire(event.marketId);
   }
 
   advanceTo(nowMs: number): void {
     if (this.#lastEventAtMs !== undefined) this.losses.observe(this.risk.equity(), this.#lastEventAtMs);
-    this.blotter.book(this.#venue.advanceTo(nowMs), this.batch);
+    this.paper.advanceTo(nowMs);
     this.losses.observe(this.risk.equity(), nowMs);
   }
 
-  halt(nowMs: number): void {
-    this.gatekeeper.dropAll(reasonToJson({ code: 'DESK_HALTED' }), this.batch);
-    for (const { id } of this.blotter.working())
-      this.blotter.cancel(id, 'The desk was halted.', this.batch, nowMs);
-  }
-
-  /** An order that was accepted earlier must not add risk once the desk may only reduce. */
-  stopNewRisk(nowMs: number): void {
-    this.gatekeeper.dropAll(reasonToJson({ code: 'DESK_REDUCE_ONLY' }), this.batch);
-    for (const { id, reduces } of this.blotter.working()) {
-      if (!reduces) this.blotter.cancel(id, 'The desk may only reduce.', this.batch, nowMs);
+  /** Fixes each accepted order's identity at its venue, so that the commit stores it before anything leaves. */
+  async prepareOrders(): Promise<void> {
+    for (const order of this.batch.toSend) {
+      const { market } = this.board.get(order.terms.marketId)!;
+      try {
+        Object.assign(order, await this.venueFor(market.id)!.prepare({ ...order, market }));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.blotter.book({ kind: 'refused', orderId: order.id, reason: error.message }, order);
+      }
     }
   }
 
+  /** Only for orders that this engine has just committed as `sending`. */
+  send(orders: readonly DeskOrder[]): void {
+    for (const order of orders.filter(({ state }) => state === 'sending')) {
+      this.blotter.add(order);
+      void this.venueFor(order.terms.marketId)!.send(order);
+    }
+  }
+
+  cancel(order: DeskOrder, reason: string): void {
+    if (this.blotter.wantCancelled(order, reason)) void this.venueFor(order.terms.marketId)?.cancel(order);
+  }
+
+  halt(): void {
+    this.gatekeeper.dropAll(reasonToJson({ code: 'DESK_HALTED' }), this.batch);
+    for (const order of this.blotter.working()) this.cancel(order, 'The desk was halted.');
+  }
+
+  /** An order that was accepted earlier must not add risk once the desk may only reduce. */
+  stopNewRisk(): void {
+    this.gatekeeper.dropAll(reasonToJson({ code: 'DESK_REDUCE_ONLY' }), this.batch);
+    for (const order of this.blotter.working())
+      if (!order.reduces) this.cancel(order, 'The desk may only reduce.');
+  }
+
   /** With no more prices to come, nothing can fill. */
-  closeDown(nowMs: number): void {
+  closeDown(): void {
     this.gatekeeper.dropAll(reasonToJson({ code: 'FEED_DEAD' }), this.batch);
-    this.blotter.book(this.#venue.endAll(nowMs, 'the feed ended'), this.batch);
+    this.paper.endAll('the feed ended');
   }
 
   /** Adds prices and equity to the batch, with wakes for the agents that they concern. */
@@ -108,6 +172,6 @@ export class Floor {
   }
 
   #retire(marketId: string): void {
-    if (this.#settled.push(marketId) > SETTLED_KEPT_MAX) this.#board.forget(this.#settled.shift()!);
+    if (this.#settled.push(marketId) > SETTLED_KEPT_MAX) this.board.forget(this.#settled.shift()!);
   }
 }

@@ -6,28 +6,34 @@ import { formatCash } from '#base/money/index.ts';
 
 import type { MarketBoard } from '#markets/board.ts';
 import { EMPTY_DEPTH } from '#markets/book.ts';
+import type { OrderTerms } from '#markets/order.ts';
 import { judge, reasonToJson, type GateRequest, type RiskState, type Verdict } from '#risk/index.ts';
 import { describeTerms, rowOfTerms, termsOf, termsSchema } from '../orders/terms.ts';
 import { ORDER_APPROVAL_LIFE_MS, orderApproval } from '../proposals/order-approval.ts';
 import { verdictSchema, type StatedReason } from '../proposals/proposal.ts';
-import type { Batch, DeskOrder, DeskProposal } from './batch.ts';
+import type { Batch, DeskProposal } from './batch.ts';
+import type { DeskOrder } from './desk-order.ts';
+import type { Conditions } from './driver.ts';
 import type { QueuedProposal } from './mail.ts';
 import { STORED_LEVELS } from './market-recorder.ts';
 
 /** What every verdict of one batch shares. */
-export interface Sitting extends Pick<
-  GateRequest,
-  'feedAlive' | 'deskState' | 'limits' | 'bankroll' | 'nowMs'
-> {
+export interface Sitting extends Pick<GateRequest, 'deskState' | 'limits' | 'bankroll' | 'nowMs'> {
   readonly limitsVersion: number;
 
   readonly batch: Batch;
+  readonly conditionsFor: (terms: OrderTerms) => Conditions;
+  /** Takes the order's share of its venue's rate limit, if there is any. */
+  readonly admits: (terms: OrderTerms) => boolean;
 }
 
 export function deskProposalOf(row: Selectable<Tables['proposals']>): DeskProposal {
   const { id, author, status, denials, verdicts, approvalId, orderId } = row;
   return { id, terms: termsOf(row), author, status, denials, verdicts, approvalId, orderId };
 }
+
+/** Shorter than the lease, so an engine that freezes after its commit cannot send behind its successor. */
+const SEND_WITHIN_MS = 5_000;
 
 const TOO_OLD = { code: 'PROPOSAL_EXPIRED', message: 'It waited over a minute for an engine.' };
 
@@ -119,7 +125,18 @@ export class Gatekeeper {
     const { terms, approvalId } = proposal;
     const { batch, nowMs, limitsVersion } = sitting;
     const listing = this.#board.get(terms.marketId);
-    const verdict = judge({ ...sitting, terms, listing, risk: this.#risk, approved: approvalId !== null });
+    const request = {
+      ...sitting,
+      ...sitting.conditionsFor(terms),
+      terms,
+      listing,
+      risk: this.#risk,
+      approved: approvalId !== null,
+    };
+    let verdict = judge(request);
+    // An order that waited for the rate limiter after its commit could leave after a halt.
+    if (verdict.status === 'accepted' && !sitting.admits(terms))
+      verdict = judge({ ...request, venueHold: 'its rate limit is used up' });
     const stored = z.encode(verdictSchema, {
       ...verdict,
       denials: verdict.denials.map(reasonToJson),
@@ -156,8 +173,13 @@ export class Gatekeeper {
       reduces: verdict.reduces,
       state: 'sending',
       statusReason: null,
+      sendByMs: nowMs + SEND_WITHIN_MS,
+      cancelReason: null,
+      needsPerson: false,
       filled: 0,
       fillCount: 0,
+      provisional: 0,
+      voided: 0,
     };
     this.#risk.reserve(order.id, this.#board.get(terms.marketId)!.market, terms, verdict, nowMs);
     proposal.orderId = order.id;

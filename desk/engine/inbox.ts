@@ -2,13 +2,16 @@ import type { RawBuilder } from 'kysely';
 import { notification } from '#base/database/notifications.ts';
 import { newId } from '#base/ids.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
+import type { Venue } from '#markets/venues.ts';
 import type { StatedReason } from '../proposals/proposal.ts';
+import type { Difference } from './live/differences.ts';
 
 /** What reaches the engine besides proposals. Whoever writes one has already audited it. */
 export type Message =
   | { readonly kind: 'approved'; readonly proposalId: string }
   | { readonly kind: 'dropped'; readonly proposalId: string; readonly denial: StatedReason }
-  | { readonly kind: 'cancel'; readonly orderId: string; readonly reason: string }
+  | { readonly kind: 'cancel' | 'absent'; readonly orderId: string; readonly reason: string }
+  | { readonly kind: 'venue-is-right'; readonly venue: Venue; readonly differences: readonly Difference[] }
   | { readonly kind: 'halted' | 'tightened' | 'resumed' };
 
 export const inboxTopicOf = (companyId: string): string => `inbox:${companyId}`;

@@ -28,6 +28,18 @@ export class LossGuard {
     if (this.#watch !== before) this.#breach ??= this.#breaches()[0];
   }
 
+  /** For a change in equity that is no profit or loss, such as a deposit. */
+  shift(amount: Cash): void {
+    if (!this.#watch) return;
+    const { dayStartEquity, peakEquity, equity } = this.#watch;
+    this.#watch = {
+      ...this.#watch,
+      dayStartEquity: dayStartEquity + amount,
+      peakEquity: peakEquity + amount,
+      equity: equity + amount,
+    };
+  }
+
   takeBreach(): LossBreach | undefined {
     const breach = this.#breach ?? this.#breaches()[0];
     this.#breach = undefined;

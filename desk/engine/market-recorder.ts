@@ -1,7 +1,7 @@
 import { newId } from '#base/ids.ts';
 import type { Listing } from '#markets/board.ts';
 import { EMPTY_DEPTH, midOf } from '#markets/book.ts';
-import { extendCandle, type Candle } from '#markets/candles.ts';
+import { CANDLE_MS, extendCandle, type Candle } from '#markets/candles.ts';
 import type { MarketEvent, NewsEvent, SettledEvent } from '#markets/events.ts';
 import { pricingTrigger, type LastPricing } from '#strategies/pricing/trigger.ts';
 import { signalFromCandles } from '#strategies/research/activity.ts';
@@ -10,6 +10,7 @@ import type { StoredTrade } from '../market-data/market-view.ts';
 import type { Batch } from './batch.ts';
 
 export const STORED_LEVELS = 10;
+export const NOT_FOLLOWED = 'the desk no longer follows this market';
 const STORED_TRADES = 20;
 /** More than Research's test of unusual activity looks back over. */
 const CANDLES_IN_MEMORY = 70;
@@ -22,7 +23,7 @@ interface Tracked {
   readonly trades: StoredTrade[];
   updatedAtMs: number;
   settlement?: SettledEvent;
-  priced?: LastPricing;
+  priced?: LastPricing | undefined;
   noticed?: Signal;
 }
 
@@ -62,6 +63,20 @@ export class MarketRecorder {
     const candle = extendCandle(candles.at(-1), event.atMs, mid, event.kind === 'trade' ? event.size : 0);
     if (candles.at(-1)?.startMs === candle.startMs) candles.pop();
     tracked.unstoredFrom = Math.min(tracked.unstoredFrom, candles.push(candle) - 1);
+  }
+
+  /** Puts a market's past, from its venue, before the candles that the desk has seen for itself. */
+  addHistory(marketId: string, past: readonly Candle[]): void {
+    const tracked = this.#tracked.get(marketId);
+    if (!tracked) return;
+    const firstMs = tracked.candles[0]?.startMs ?? tracked.updatedAtMs - (tracked.updatedAtMs % CANDLE_MS);
+    const earlier = new Map(
+      past.filter(({ startMs }) => startMs < firstMs).map((candle) => [candle.startMs, candle]),
+    );
+    tracked.candles = [...earlier.values(), ...tracked.candles];
+    tracked.unstoredFrom = 0;
+    tracked.priced = undefined;
+    this.#changed.add(tracked);
   }
 
   noteNews({ atMs, item: { id, marketIds, ...item } }: NewsEvent, batch: Batch): void {

@@ -1,11 +1,15 @@
 import { sql } from 'kysely';
+import type { Cash } from '#base/money/index.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
+import type { Market } from '#markets/market.ts';
 import { isWorking, workingStates } from '#markets/order-states.ts';
 import { venues } from '#markets/venues.ts';
 import { accounts, APPROVAL_WINDOW_MS, RiskState, type StoredOrder } from '#risk/index.ts';
 import { readDesk, type StoredDesk } from '../desks/desk.ts';
-import { termsOf } from '../orders/terms.ts';
-import type { DeskOrder, DeskProposal } from './batch.ts';
+import { owedIn } from '../ledger/journal.ts';
+
+import type { DeskProposal, FillRow } from './batch.ts';
+import { deskOrderOf, type DeskOrder } from './desk-order.ts';
 import { deskProposalOf } from './gatekeeper.ts';
 
 export interface Restored {
@@ -14,6 +18,9 @@ export interface Restored {
   /** Oldest first. */
   readonly working: readonly DeskOrder[];
   readonly waiting: readonly DeskProposal[];
+  readonly provisional: readonly FillRow[];
+  /** Those that its positions, orders and fills name. */
+  readonly markets: readonly Market[];
 }
 
 async function readRecentOrders({ db, companyId }: InCompany, nowMs: number): Promise<DeskOrder[]> {
@@ -24,22 +31,7 @@ async function readRecentOrders({ db, companyId }: InCompany, nowMs: number): Pr
     .where((row) => row('status', 'in', workingStates).or('at', '>', new Date(nowMs - APPROVAL_WINDOW_MS)))
     .orderBy('id')
     .execute();
-  return rows.map((row) => {
-    const { id, proposalId, author, unapprovedRisk, reduces, statusReason, filled, fillCount } = row;
-    return {
-      id,
-      proposalId,
-      author,
-      unapprovedRisk,
-      reduces,
-      statusReason,
-      filled,
-      fillCount,
-      terms: termsOf(row),
-      state: row.status,
-      atMs: row.at.getTime(),
-    };
-  });
+  return rows.map(deskOrderOf);
 }
 
 /** Reads back all that an engine keeps in memory. The caller holds the lease, so nothing changes meanwhile. */
@@ -68,31 +60,32 @@ export async function restore(company: InCompany): Promise<Restored> {
   ];
 
   const positions = await db.selectFrom('positions').selectAll().where('companyId', '=', companyId).execute();
-  const balances = await db
-    .selectFrom('balances')
+  const provisional = await db
+    .selectFrom('fills')
     .selectAll()
-    .where('companyId', '=', companyId)
-    .where('account', 'in', venues.map(accounts.cash))
+    .where((row) => row.and({ companyId, status: 'provisional' }))
     .execute();
-  const cash = venues.map(
-    (venue) =>
-      [venue, balances.find(({ account }) => account === accounts.cash(venue))?.amount ?? 0] as const,
-  );
-  const marketIds = [
-    ...new Set([...positions, ...reserved.map(({ terms }) => terms)].map(({ marketId }) => marketId)),
-  ];
-  const markets = await db
+  const balances = await db.selectFrom('balances').selectAll().where('companyId', '=', companyId).execute();
+  const balanceOf = (name: string): Cash => balances.find(({ account }) => account === name)?.amount ?? 0;
+  const cash = Object.fromEntries(venues.map((venue) => [venue, balanceOf(accounts.cash(venue))]));
+
+  const named = [...positions, ...reserved.map(({ terms }) => terms)].map(({ marketId }) => marketId);
+  const marketIds = [...new Set([...named, ...provisional.map(({ market }) => market)])];
+  const stored = await db
     .selectFrom('markets')
     .select('terms')
     .where('companyId', '=', companyId)
     .where(sql<boolean>`id = any(${marketIds})`)
     .execute();
+  const markets = stored.map(({ terms }) => terms);
 
-  const risk = new RiskState({
-    cash: Object.fromEntries(cash),
-    positions,
-    orders: reserved,
-    markets: markets.map(({ terms }) => terms),
-  });
-  return { desk, risk, working: orders.filter(({ state }) => isWorking(state)), waiting };
+  const risk = new RiskState({ cash, positions, owed: owedIn(balances), orders: reserved, markets });
+  return {
+    desk,
+    risk,
+    working: orders.filter(({ state }) => isWorking(state)),
+    waiting,
+    provisional,
+    markets,
+  };
 }

@@ -2,11 +2,13 @@ import { sql, type Expression } from 'kysely';
 import { inChunks } from '#base/database/chunks.ts';
 import type { Change } from '#core/actions/change.ts';
 import { requestApproval, voidApprovals } from '#core/approvals/requests.ts';
+import { insertTicket } from '#core/tickets/ticket.ts';
 import { wake } from '#core/wakes/wake.ts';
 import { writeJournal } from '../ledger/journal.ts';
-import { rowOfTerms } from '../orders/terms.ts';
+
 import { orderApproval } from '../proposals/order-approval.ts';
 import type { Batch } from './batch.ts';
+import { rowOfOrder } from './desk-order.ts';
 
 /** For an upsert: these columns take the values of the row that was being inserted. */
 function overwrite<Column extends string>(...columns: Column[]): Record<Column, Expression<never>> {
@@ -73,20 +75,22 @@ async function storeOrders(change: Change, batch: Batch): Promise<void> {
       where proposals.id = judged.id
     `.execute(db),
   );
-  const orders = [...batch.orders].map(({ terms, author, atMs, state, ...order }) => ({
-    ...order,
-    ...rowOfTerms(terms),
-    status: state,
-    author: JSON.stringify(author),
-    at: new Date(atMs),
-  }));
-  await inChunks(owned(change, orders), (rows) =>
+  const progress = overwrite(
+    'status',
+    'statusReason',
+    'filled',
+    'fillCount',
+    'provisional',
+    'voided',
+    'venueOrderId',
+    'cancelReason',
+    'needsPerson',
+  );
+  await inChunks(owned(change, [...batch.orders].map(rowOfOrder)), (rows) =>
     db
       .insertInto('orders')
       .values(rows)
-      .onConflict((key) =>
-        key.column('id').doUpdateSet(overwrite('status', 'statusReason', 'filled', 'fillCount')),
-      )
+      .onConflict((key) => key.column('id').doUpdateSet(progress))
       .execute(),
   );
   for (const [reason, voided] of Map.groupBy(batch.voidedApprovals, (each) => each.reason)) {
@@ -101,7 +105,13 @@ async function storeOrders(change: Change, batch: Batch): Promise<void> {
 
 async function storeLedger(change: Change, batch: Batch): Promise<void> {
   const { db, companyId } = change;
-  await inChunks(owned(change, batch.fills), (rows) => db.insertInto('fills').values(rows).execute());
+  await inChunks(owned(change, [...batch.fills.values()]), (rows) =>
+    db
+      .insertInto('fills')
+      .values(rows)
+      .onConflict((key) => key.column('id').doUpdateSet(overwrite('status', 'price', 'size', 'fee')))
+      .execute(),
+  );
   await inChunks(owned(change, batch.settlements), (rows) =>
     db.insertInto('settlements').values(rows).execute(),
   );
@@ -144,6 +154,10 @@ export async function storeBatch(change: Change, batch: Batch): Promise<void> {
   await storeMarketData(change, batch);
   await storeOrders(change, batch);
   await storeLedger(change, batch);
+  for (const { cause, ...ticket } of batch.tickets) {
+    const { id } = await insertTicket(change, ticket);
+    change.record('tickets.create', { subject: `ticket:${id}`, cause, data: ticket });
+  }
   for (const [role, wakes] of Map.groupBy(batch.wakes, (each) => each.role)) {
     await wake(
       change,

@@ -24,7 +24,8 @@ export async function checkLedger({ db, companyId }: InCompany): Promise<string[
       where coalesce(booked.amount, 0) <> coalesce(held.amount, 0)
     union all
     select 'Order ' || orders.id || ' differs from its fills.'
-      from orders left join fills on fills.order_id = orders.id where orders.company_id = ${companyId}
+      from orders left join fills on fills.order_id = orders.id and fills.status = 'confirmed'
+      where orders.company_id = ${companyId}
       group by orders.id having orders.filled <> coalesce(sum(fills.size), 0)
     limit ${PROBLEMS_MAX}
   `.execute(db);

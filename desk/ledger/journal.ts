@@ -1,7 +1,8 @@
 import { inChunks } from '#base/database/chunks.ts';
 import { newId } from '#base/ids.ts';
+import type { Cash } from '#base/money/index.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
-import type { Posting } from '#risk/index.ts';
+import { accounts, type Posting } from '#risk/index.ts';
 
 export interface JournalEntry {
   /** Unique within the company, so that nothing is booked twice. */
@@ -27,4 +28,11 @@ export async function writeJournal(
     );
     await db.insertInto('postings').values(rows).execute();
   });
+}
+
+/** The winnings that venues still owe, by market. */
+export function owedIn(balances: readonly Posting[]): Map<string, Cash> {
+  const prefix = accounts.owed('');
+  const owed = balances.filter(({ account }) => account.startsWith(prefix));
+  return new Map(owed.map(({ account, amount }) => [account.slice(prefix.length), amount]));
 }

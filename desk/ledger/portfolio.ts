@@ -6,6 +6,7 @@ import type { InCompany } from '#core/actions/lookup.ts';
 import { outcomes } from '#markets/order.ts';
 import { venues } from '#markets/venues.ts';
 import { accounts, markedValue, type Position } from '#risk/index.ts';
+import { owedIn } from './journal.ts';
 
 const positionSchema = z
   .object({
@@ -25,7 +26,7 @@ const positionSchema = z
 export const portfolioSchema = z
   .object({
     cash,
-    equity: cash.describe('Cash, and every position at its mark.'),
+    equity: cash.describe('Cash, winnings owed, and every position at its mark.'),
     exposure: cash.describe('The worst-case loss of positions, working orders and pending approvals.'),
     capital: cash.describe('What was paid in.'),
     profit: cash.describe('Equity less capital: realised plus unrealised, less fees.'),
@@ -38,6 +39,9 @@ export const portfolioSchema = z
     drawdown: cash.describe('How far equity is below its peak.'),
     venues: z.array(z.object({ venue: z.enum(venues), cash, exposure: cash })),
     positions: z.array(positionSchema),
+    awaitingRedemption: z
+      .array(z.object({ market: z.string(), amount: cash }))
+      .describe('Winnings that count in equity, but are not cash until they are redeemed or paid.'),
   })
   .meta({ id: 'Portfolio' });
 
@@ -78,7 +82,8 @@ export async function readPortfolio({ db, companyId }: InCompany): Promise<Portf
     return { ...position, market: position.marketId, value, profit: value - position.cost - position.fees };
   });
   const totalCash = sumOf(byVenue.map((each) => each.cash));
-  const equity = totalCash + sumOf(positions.map(({ value }) => value));
+  const owed = owedIn(Object.entries(desk.balances).map(([account, amount]) => ({ account, amount })));
+  const equity = totalCash + sumOf([...positions.map(({ value }) => value), ...owed.values()]);
   const capital = 0 - balanceOf(accounts.capital);
   return {
     cash: totalCash,
@@ -92,6 +97,7 @@ export async function readPortfolio({ db, companyId }: InCompany): Promise<Portf
     profitToday: equity - (desk.lossWatch?.dayStartEquity ?? equity),
     drawdown: Math.max(0, (desk.lossWatch?.peakEquity ?? equity) - equity),
     venues: byVenue,
+    awaitingRedemption: [...owed].map(([market, amount]) => ({ market, amount })),
     positions,
   };
 }

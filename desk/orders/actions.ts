@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
 import { actorRefSchema, type ActorRef, type Caller } from '#core/actions/actor.ts';
-import { cash, id, size, text, time } from '#core/actions/fields.ts';
+import { cash, id, requiredText, size, text, time } from '#core/actions/fields.ts';
 import { notFound, type InCompany } from '#core/actions/lookup.ts';
 import { pageOf, paging, readPage } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
@@ -21,6 +21,9 @@ const orderSchema = termsSchema
     status: z.enum(orderStates),
     statusReason: z.string().nullable(),
     filled: size,
+    provisional: size.describe('Matched, but not yet final at the venue.'),
+    venueOrderId: z.string().nullable(),
+    needsPerson: z.boolean().describe('It is unknown, and the venue cannot say.'),
     author: actorRefSchema,
     at: time,
   })
@@ -28,7 +31,8 @@ const orderSchema = termsSchema
 
 export const fillSchema = z.object({
   id,
-  orderId: id,
+  orderId: id.nullable().describe('Null for a trade made by hand at the venue.'),
+  status: z.enum(['provisional', 'confirmed', 'voided']).describe('Only a confirmed fill is in the ledger.'),
   ...tradeFields,
   fee: cash,
   liquidity: z.enum(['taker', 'maker']),
@@ -108,6 +112,28 @@ export const cancelOrder = defineCommand({
       kind: 'cancel',
       orderId: order.id,
       reason: `${change.actor.name} cancelled it. ${input.reason}`.trim(),
+    });
+    return order;
+  },
+});
+
+export const declareOrderAbsent = defineCommand({
+  name: 'orders.declareAbsent',
+  summary:
+    'Say that an unknown order is not at its venue, which frees its capital. A fill that still comes is booked',
+  route: 'POST /orders/:id/absent',
+  access: { ...canOnDesk.trade, agents: 'never' },
+  subject: 'order',
+  input: z.strictObject({ id, reason: requiredText(2_000) }),
+  output: orderSchema,
+  async handler(change, input) {
+    const order = await readOrder(change, input);
+    if (order.status !== 'unknown')
+      throw new Refusal('conflict', `The order is ${order.status}, not unknown.`);
+    await tellEngine(change, {
+      kind: 'absent',
+      orderId: order.id,
+      reason: `${change.actor.name} found it absent: ${input.reason}`,
     });
     return order;
   },

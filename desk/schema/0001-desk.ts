@@ -9,6 +9,7 @@ create table desks (
   strategies jsonb not null,
   sizing jsonb not null,
   limits_version integer not null default 1,
+  venues_version integer not null default 1,
   state text not null default 'active' check (state in ('active', 'reduce-only', 'halted')),
   state_reason text,
 
@@ -35,6 +36,24 @@ create table desk_limits (
   limits jsonb not null,
   created_at timestamptz not null default now(),
   primary key (company_id, version)
+);
+
+create table desk_venues (
+  company_id uuid not null references desks,
+  venue text not null,
+  use text not null check (use in ('trade', 'prices', 'off')),
+  endpoint text not null,
+  simulated boolean not null,
+  selection jsonb not null,
+  -- These three are set when a desk goes live.
+  account text,
+  opened_at timestamptz,
+  ignored text[] not null,
+  -- These two are the engine's.
+  status jsonb,
+  progress jsonb,
+  primary key (company_id, venue),
+  constraint one_desk_per_account unique (venue, account)
 );
 
 create table markets (
@@ -178,6 +197,13 @@ create table orders (
   status_reason text,
   filled bigint not null,
   fill_count integer not null,
+  provisional bigint not null,
+  voided bigint not null,
+  venue_order_id text,
+  request jsonb not null,
+  send_by timestamptz not null,
+  cancel_reason text,
+  needs_person boolean not null,
   unapproved_risk bigint not null,
   reduces boolean not null,
   author jsonb not null,
@@ -186,13 +212,16 @@ create table orders (
 );
 create index on orders (company_id, id);
 create index on orders (company_id, at);
+create unique index on orders (company_id, venue_order_id) where venue_order_id is not null;
 create index on orders (company_id) where status in ('sending', 'open', 'cancelling', 'unknown');
 
 create table fills (
   id uuid primary key,
   company_id uuid not null,
-  order_id uuid not null references orders,
-  sequence integer not null,
+  -- Null for a trade made by hand at the venue.
+  order_id uuid references orders,
+  key text not null,
+  status text not null check (status in ('provisional', 'confirmed', 'voided')),
   market text not null,
   outcome text not null,
   side text not null,
@@ -201,9 +230,11 @@ create table fills (
   fee bigint not null,
   liquidity text not null,
   at timestamptz not null,
-  unique (order_id, sequence)
+  unique (company_id, key)
 );
 create index on fills (company_id, id);
+create index on fills (order_id);
+create index on fills (company_id) where status = 'provisional';
 
 create table settlements (
   id uuid primary key,

@@ -1,6 +1,8 @@
 import type { ColumnType, Generated } from 'kysely';
 import type { Json, NullableJson } from '#base/database/database.ts';
 import type { Cash, Price, Size } from '#base/money/index.ts';
+import type { MarketSelection } from '#connectors/venue/connection.ts';
+import type { VenueFill } from '#connectors/venue/trading.ts';
 import type { ActorRef } from '#core/actions/actor.ts';
 import type { CompanyRow } from '#core/schema/tables.ts';
 import type { Depth } from '#markets/book.ts';
@@ -17,6 +19,7 @@ import type { DeskMode, FeedSource, FeedStatus } from '../desks/desk.ts';
 import type { Message } from '../engine/inbox.ts';
 import type { StoredTrade } from '../market-data/market-view.ts';
 import type { ProposalStatus, StatedReason, StoredVerdict } from '../proposals/proposal.ts';
+import type { AccountProgress, VenueStatus, VenueUse } from '../venues/venue.ts';
 
 type JsonWithDefault<Value> = ColumnType<Value, string | undefined, string>;
 
@@ -56,6 +59,7 @@ declare module '#base/database/database.ts' {
       strategies: Json<{ name: string }[]>;
       sizing: Json<SizingSettings>;
       limitsVersion: Generated<number>;
+      venuesVersion: Generated<number>;
       state: Generated<DeskState>;
       stateReason: string | null;
       workerId: string | null;
@@ -68,6 +72,19 @@ declare module '#base/database/database.ts' {
       exposure: JsonWithDefault<Partial<Record<Venue, Cash>>>;
     };
     deskLimits: { companyId: string; version: number; limits: Json<Limits> };
+    deskVenues: {
+      companyId: string;
+      venue: Venue;
+      use: VenueUse;
+      endpoint: string;
+      simulated: boolean;
+      selection: Json<MarketSelection>;
+      account: string | null;
+      openedAt: Date | null;
+      ignored: string[];
+      status: NullableJson<VenueStatus>;
+      progress: NullableJson<AccountProgress>;
+    };
     markets: {
       companyId: string;
       id: string;
@@ -131,11 +148,25 @@ declare module '#base/database/database.ts' {
         statusReason: string | null;
         filled: Size;
         fillCount: number;
+        provisional: Size;
+        voided: Size;
+        venueOrderId: string | null;
+        request: Json<unknown>;
+        sendBy: Date;
+        cancelReason: string | null;
+        needsPerson: boolean;
         unapprovedRisk: Cash;
         reduces: boolean;
         author: Json<ActorRef>;
       };
-    fills: DeskEvent & Trade & { orderId: string; sequence: number; fee: Cash; liquidity: Liquidity };
+    fills: DeskEvent &
+      Trade & {
+        orderId: string | null;
+        key: string;
+        status: VenueFill['status'];
+        fee: Cash;
+        liquidity: Liquidity;
+      };
     settlements: DeskEvent & {
       market: string;
       outcome: Outcome;

@@ -23,6 +23,7 @@ export const requestChecks: readonly Check<Denial, Measurement | undefined>[] = 
   ({ deskState }, measured) =>
     deskState === 'reduce-only' && !measured?.impact.reduces && { code: 'DESK_REDUCE_ONLY' },
   ({ feedAlive }) => !feedAlive && { code: 'FEED_DEAD' },
+  ({ venueHold }) => venueHold !== undefined && { code: 'VENUE_UNAVAILABLE', reason: venueHold },
   ({ listing }) => !listing && { code: 'MARKET_UNKNOWN' },
   ({ terms }) => !isPriceInRange(terms) && { code: 'PRICE_OUT_OF_RANGE' },
   ({ terms }) => !isSizeInRange(terms) && { code: 'SIZE_OUT_OF_RANGE', sizeMax: SIZE_MAX },
@@ -65,6 +66,7 @@ export const orderChecks: readonly Check<Denial, Measurement>[] = [
 /** An order that reduces passes these. */
 export const newRiskChecks: readonly Check<Denial, Measurement>[] = [
   (_, { impact: { unknownOrders } }) => unknownOrders > 0 && { code: 'UNKNOWN_ORDER', count: unknownOrders },
+  ({ unreconciled }) => unreconciled === true && { code: 'UNRECONCILED' },
   lossLimit('orderLoss', 'ORDER_LOSS'),
   lossLimit('marketLoss', 'MARKET_LOSS'),
   lossLimit('eventLoss', 'EVENT_LOSS'),
@@ -93,6 +95,8 @@ function approvalThreshold(
   return ({ risk, nowMs, limits, bankroll }, { listing, impact: { newRisk } }) => {
     const recentRisk = risk.unapprovedRisk(listing.market.eventId, nowMs)[scope];
     const limit = limitInCash(limits, name, bankroll);
-    return newRisk > 0 && recentRisk + newRisk > limit && { code, newRisk, recentRisk, limit };
+    // A threshold of zero puts every order to a person, even one that reduces.
+    const needsPerson = limits[name] === 0 || (newRisk > 0 && recentRisk + newRisk > limit);
+    return needsPerson && { code, newRisk, recentRisk, limit };
   };
 }

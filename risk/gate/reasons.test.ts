@@ -18,6 +18,7 @@ const rows = manual
 const overLimit = { loss: units(1_250.5), limit: units(1_000) };
 const overThreshold = { newRisk: units(60), recentRisk: units(150), limit: units(200) };
 const figures = {
+  VENUE_UNAVAILABLE: { reason: 'trading is paused' },
   SIZE_OUT_OF_RANGE: { sizeMax: units(1e9) },
   EXPIRY_PASSED: { expiresAtMs: NOW_MS },
   MARKET_NOT_OPEN: { status: 'paused' },

@@ -11,6 +11,10 @@ export interface GateRequest {
   readonly terms: OrderTerms;
   readonly listing: Listing | undefined;
   readonly feedAlive: boolean;
+  /** Why the order's venue takes no such order just now. */
+  readonly venueHold?: string | undefined;
+  /** The ledger and the order's venue disagree. */
+  readonly unreconciled?: boolean | undefined;
   readonly deskState: DeskState;
   readonly limits: Limits;
   readonly bankroll: Cash;

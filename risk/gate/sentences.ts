@@ -18,6 +18,7 @@ function overLimit(start: string): (reason: { loss: Cash; limit: Cash }) => stri
 
 function needsPerson(scope: string): (reason: ApprovalReason) => string {
   return ({ newRisk, recentRisk, limit }) => {
+    if (limit === 0) return 'This desk puts every order to a person.';
     const [total, threshold] = apart(recentRisk + newRisk, limit);
     return `It would bring new risk ${scope} to ${total} in 24 hours, and a person approves more than ${threshold}.`;
   };
@@ -27,6 +28,8 @@ const sentences: Sentences = {
   DESK_HALTED: () => 'The desk is halted.',
   DESK_REDUCE_ONLY: () => 'The desk may only reduce its risk, and this order does not.',
   FEED_DEAD: () => 'The price feed is down.',
+  VENUE_UNAVAILABLE: ({ reason }) => `Its venue takes no such order now: ${reason.replace(/\.$/, '')}.`,
+  UNRECONCILED: () => 'The ledger and its venue disagree, so the desk takes no new risk there.',
   PRICE_OUT_OF_RANGE: () => 'The price must be above 0 and below 1.',
   SIZE_OUT_OF_RANGE: ({ sizeMax }) =>
     `The size must be above 0 and at most ${formatSize(sizeMax)} contracts.`,

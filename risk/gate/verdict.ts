@@ -9,6 +9,8 @@ export type Denial =
   | { readonly code: 'DESK_HALTED' }
   | { readonly code: 'DESK_REDUCE_ONLY' }
   | { readonly code: 'FEED_DEAD' }
+  | { readonly code: 'VENUE_UNAVAILABLE'; readonly reason: string }
+  | { readonly code: 'UNRECONCILED' }
   | { readonly code: 'PRICE_OUT_OF_RANGE' }
   | { readonly code: 'SIZE_OUT_OF_RANGE'; readonly sizeMax: Size }
   | { readonly code: 'EXPIRY_MISSING' }

@@ -145,7 +145,7 @@ test('any fills balance, agree with the positions, and leave nothing once settle
         );
       }
     };
-    post({ postings: portfolio.deposit(venue, units(1_000)) });
+    post({ postings: portfolio.moveCash(venue, units(1_000), 'capital') });
     for (const fill of fills) {
       const booking = portfolio.fill(venue, fillOf(termsOf(marketId, 'buy 1 yes 0.5'), fill));
       post(booking);

@@ -1,4 +1,4 @@
-import { ONE, valueOf, type Cash, type Price } from '#base/money/index.ts';
+import { mulDiv, ONE, valueOf, type Cash, type Price } from '#base/money/index.ts';
 import type { Listing } from '#markets/board.ts';
 import { mirrorPrice, outcomes, type Fill } from '#markets/order.ts';
 import { venues, type Venue } from '#markets/venues.ts';
@@ -12,9 +12,17 @@ export type CashByVenue = Readonly<Partial<Record<Venue, Cash>>>;
 export class Portfolio {
   readonly #cash: Partial<Record<Venue, Cash>>;
   readonly #holdings = new Map<string, Holding>();
+  readonly #owed: Map<string, Cash>;
   #markedValue: Cash = 0;
+  #owedTotal: Cash = 0;
 
-  constructor(cash: CashByVenue = {}, positions: readonly Position[] = []) {
+  constructor(
+    cash: CashByVenue = {},
+    positions: readonly Position[] = [],
+    owed: ReadonlyMap<string, Cash> = new Map(),
+  ) {
+    this.#owed = new Map(owed);
+    for (const amount of owed.values()) this.#owedTotal += amount;
     this.#cash = { ...cash };
     for (const position of positions) this.#put(position);
   }
@@ -25,7 +33,7 @@ export class Portfolio {
   }
 
   get equity(): Cash {
-    return this.cash() + this.#markedValue;
+    return this.cash() + this.#markedValue + this.#owedTotal;
   }
 
   holding(marketId: string): Holding {
@@ -36,14 +44,49 @@ export class Portfolio {
     return [...this.#holdings.values()].flatMap(positionsOf);
   }
 
-  /** A negative amount is a withdrawal. */
-  deposit(venue: Venue, amount: Cash): Posting[] {
-    const postings = balanced([
-      { account: accounts.cash(venue), amount },
-      { account: accounts.capital, amount: -amount },
-    ]);
+  /** By market. */
+  get owed(): ReadonlyMap<string, Cash> {
+    return this.#owed;
+  }
+
+  /** Adds to a venue's cash from another account, or takes from it when the amount is negative. */
+  moveCash(venue: Venue, amount: Cash, from: string): Posting[] {
     this.#cash[venue] = this.cash(venue) + amount;
-    return postings;
+    return balanced([
+      { account: accounts.cash(venue), amount },
+      { account: from, amount: -amount },
+    ]);
+  }
+
+  /** Turns cash into a claim on a market's winnings, or back when the amount is negative. */
+  owe(venue: Venue, marketId: string, amount: Cash): Posting[] {
+    const total = (this.#owed.get(marketId) ?? 0) + amount;
+    if (total === 0) this.#owed.delete(marketId);
+    else this.#owed.set(marketId, total);
+    this.#owedTotal += amount;
+    return this.moveCash(venue, -amount, accounts.owed(marketId));
+  }
+
+  /** Sets a position outright, with no trade. The change in its cost comes from another account. */
+  restate(
+    marketId: string,
+    { outcome, size, cost }: Pick<Position, 'outcome' | 'size' | 'cost'>,
+    from: string,
+  ): Booking {
+    const before = this.holding(marketId)[outcome];
+    const opened = {
+      fees: 0,
+      mark: size > 0 ? Math.min(ONE, mulDiv(cost, ONE, size, 'down')) : 0,
+      markStale: true,
+    };
+    const position = { ...opened, ...before, marketId, outcome, size, cost };
+    this.#put(position);
+    const amount = cost - (before?.cost ?? 0);
+    const postings = balanced([
+      { account: accounts.position(marketId, outcome), amount },
+      { account: from, amount: -amount },
+    ]);
+    return { postings, cashChange: 0, positions: [position], closings: [] };
   }
 
   fill(venue: Venue, fill: Fill): FillBooking {

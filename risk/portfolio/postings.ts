@@ -13,9 +13,11 @@ export const accounts = {
   fees: 'fees',
   /** Profit and loss on closed contracts, before fees. */
   realised: 'realised',
-  /** Cash for contracts that a venue says we sold, and that we never held. */
+  /** Where a venue's figures and ours differed, and the venue's were taken. */
   unexplained: 'unexplained',
   cash: (venue: Venue): string => `cash:${venue}`,
+  /** Winnings that a venue has not yet turned into cash. */
+  owed: (marketId: string): string => `owed:${marketId}`,
   /** At cost. */
   position: (marketId: string, outcome: Outcome): string => `position:${marketId}:${outcome}`,
 } as const;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { loadTemplate, withReplay, type ReplayChoice } from '../instance/template-files.ts';
+import { loadTemplate, withMarkets, type MarketChoice } from '../instance/template-files.ts';
 import { requireServer } from './client.ts';
-import { dataDirOption, jsonOption, printJson, replayOption, speedOption } from './options.ts';
+import { dataDirOption, jsonOption, paperOption, printJson, replayOption, speedOption } from './options.ts';
 
-interface ImportOptions extends ReplayChoice {
+interface ImportOptions extends MarketChoice {
   readonly dataDir: string;
   readonly name?: string;
   readonly paused?: boolean;
@@ -19,13 +19,14 @@ export function addImportCommand(program: Command): void {
       'a bundled name such as prediction-market-fund, a file, or a folder with a template.json',
     )
     .option('--name <name>', "in place of the template's own")
+    .addOption(paperOption())
     .addOption(replayOption())
     .addOption(speedOption())
     .option('--paused', 'pause every agent; the desk itself runs')
     .addOption(dataDirOption())
     .addOption(jsonOption())
     .action(async (source: string, options: ImportOptions) => {
-      const template = withReplay(await loadTemplate(source), options);
+      const template = withMarkets(await loadTemplate(source), options);
       const server = await requireServer(options.dataDir);
       const imported = await server.request<{ companyId: string; warnings: string[] }>('POST', '/imports', {
         template,

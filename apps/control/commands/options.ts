@@ -33,3 +33,10 @@ export function speedOption(): Option {
 export function printJson(document: unknown): void {
   console.log(JSON.stringify(document, undefined, 2));
 }
+
+export function paperOption(): Option {
+  return new Option('--paper', "follow the venues' live prices, and fill on paper").conflicts([
+    'replay',
+    'speed',
+  ]);
+}

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readSettings } from '#base/settings.ts';
 import type { Instance, InstanceOptions } from '../instance/instance.ts';
-import { dataDirOption, replayOption, speedOption } from './options.ts';
+import { dataDirOption, paperOption, replayOption, speedOption } from './options.ts';
+import { stopSignal } from './stop-signal.ts';
 
 const DEFAULT_PORT = 7420;
 const STOP_TIMEOUT_MS = 20_000;
@@ -11,13 +12,6 @@ function parsePort(given: string): number {
   if (!/^\d{1,5}$/.test(given) || Number(given) > 65_535)
     throw new InvalidArgumentError('It must be from 0 to 65535.');
   return Number(given);
-}
-
-/** Listens for good: a terminal and npm each pass on the same Ctrl-C, and the second must not cut the first short. */
-function stopSignal(): AbortSignal {
-  const stopping = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopping.abort());
-  return stopping.signal;
 }
 
 function greet({ url, signInUrl, notes }: Instance): void {
@@ -35,7 +29,15 @@ export function addStartCommand(program: Command): void {
         .default(DEFAULT_PORT)
         .argParser(parsePort),
     )
-    .addOption(new Option('--empty', 'do not import the fund').conflicts(['replay', 'speed']))
+    .addOption(new Option('--empty', 'do not import the fund').conflicts(['paper', 'replay', 'speed']))
+    .addOption(
+      new Option('--sim', 'run the fund as a live desk, on simulated venues').conflicts([
+        'paper',
+        'replay',
+        'speed',
+      ]),
+    )
+    .addOption(paperOption())
     .addOption(replayOption())
     .addOption(speedOption())
     .action(async (options: InstanceOptions) => {

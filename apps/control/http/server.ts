@@ -41,6 +41,7 @@ function parseBody(bytes: Buffer): unknown {
 async function addDeskUi(app: FastifyInstance, authenticate: Authenticate): Promise<void> {
   await app.register(fastifyStatic, {
     root: path.join(packageRoot, 'apps/desk-ui/build'),
+    preCompressed: true,
     suppressWarning: true,
   });
   app.setNotFoundHandler(async (request, reply) => {

@@ -6,17 +6,18 @@ import type { Core } from '#core/core.ts';
 import { importTemplate } from '#core/templates/import.ts';
 import { updateDesk } from '#desk/desks/actions.ts';
 import type { FeedSource } from '#desk/desks/desk.ts';
-import { loadTemplate, withReplay, type ReplayChoice } from './template-files.ts';
+import { FUND_TEMPLATE, loadTemplate, withMarkets, type MarketChoice } from './template-files.ts';
 
-const FUND_TEMPLATE = 'prediction-market-fund';
-
-async function importFund(core: Core, caller: PersonActor, choice: ReplayChoice): Promise<string[]> {
-  const template = withReplay(await loadTemplate(FUND_TEMPLATE), choice);
+async function importFund(core: Core, caller: PersonActor, choice: MarketChoice): Promise<string[]> {
+  const template = withMarkets(await loadTemplate(FUND_TEMPLATE), choice);
   const recording = choice.replay?.[0];
-  const name =
-    String(template.name) + (recording === undefined ? '' : ` (${path.basename(recording).slice(0, 100)})`);
+  const [suffix, markets] = choice.paper
+    ? [' (paper)', "the venues' live prices"]
+    : recording === undefined
+      ? ['', 'generated practice markets']
+      : [` (${path.basename(recording).slice(0, 100)})`, 'the recording'];
+  const name = String(template.name) + suffix;
   const { warnings } = await perform(core, importTemplate, { caller, input: { template, name } });
-  const markets = recording === undefined ? 'generated practice markets' : 'the recording';
   return [
     `Imported "${name}". It trades ${markets}, with no real money.`,
     ...warnings.map((warning) => `warning: ${warning}`),
@@ -24,7 +25,7 @@ async function importFund(core: Core, caller: PersonActor, choice: ReplayChoice)
 }
 
 /** What tells one `--replay` from another. Asking for it also refuses, early, a recording that cannot be used. */
-export async function identifyReplay({ replay }: ReplayChoice): Promise<string | undefined> {
+export async function identifyReplay({ replay }: MarketChoice): Promise<string | undefined> {
   if (replay === undefined) return undefined;
   const { fingerprintOf, inspectRecordings } = await import('#connectors/recordings/index.ts');
   const { files } = await inspectRecordings(replay);
@@ -35,24 +36,27 @@ const replayOf = (source: FeedSource): string | undefined =>
   source.kind === 'recordings' ? [...source.files, source.fingerprint].join() : undefined;
 
 /**
- * The first start imports the fund, and so does a start with a recording that no desk has yet.
+ * The first start imports the fund, and so does one that asks for markets which no desk has yet.
  * Any other start carries on. Gives notes for the operator.
  */
 export async function ensureFund(
   core: Core,
   caller: PersonActor,
-  choice: ReplayChoice,
+  choice: MarketChoice,
   replay: string | undefined,
 ): Promise<string[]> {
   const companies = await core.db
     .selectFrom('companies')
     .leftJoin('desks', 'desks.companyId', 'companies.id')
-    .select(['id', 'name', 'source', 'feed'])
+    .select(['id', 'name', 'mode', 'source', 'feed'])
     .orderBy('id', 'desc')
     .execute();
   const desks = companies.filter(({ source }) => source !== null);
-  const fund = replay === undefined ? desks[0] : desks.find(({ source }) => replayOf(source!) === replay);
-  if (!fund) return replay !== undefined || companies.length === 0 ? importFund(core, caller, choice) : [];
+  const isChosen = choice.paper === true || replay !== undefined;
+  const fund = desks.find(
+    ({ mode, source }) => !isChosen || (choice.paper ? mode === 'paper' : replayOf(source!) === replay),
+  );
+  if (!fund) return isChosen || companies.length === 0 ? importFund(core, caller, choice) : [];
 
   if (choice.speed !== undefined) {
     await perform(core, updateDesk, { caller, companyId: fund.id, input: { speed: choice.speed } });

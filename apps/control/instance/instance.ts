@@ -18,12 +18,14 @@ import { ensureFund, identifyReplay } from './first-fund.ts';
 import { listenOnLoopback, socketOpener } from './listen.ts';
 import { announceLocalServer } from './local-server.ts';
 import { openCore } from './open-core.ts';
-import type { ReplayChoice } from './template-files.ts';
+import { startSimulatedFund } from './simulated-fund.ts';
+import type { MarketChoice } from './template-files.ts';
 
-export interface InstanceOptions extends ReplayChoice {
+export interface InstanceOptions extends MarketChoice {
   readonly dataDir: string;
   readonly port: number;
   readonly empty?: boolean;
+  readonly sim?: boolean;
 }
 
 export interface Instance extends Stoppable {
@@ -71,7 +73,12 @@ export async function startInstance(settings: Settings, options: InstanceOptions
   const localToken = newToken('vigil_');
   await provisionToken(core, operator.id, 'Commands on this machine', localToken);
   if (settings.adminToken) await provisionToken(core, operator.id, 'VIGIL_ADMIN_TOKEN', settings.adminToken);
-  const notes = options.empty ? [] : await ensureFund(core, operator, options, replay);
+  const simulated = await startSimulatedFund(stack, core, operator, {
+    dataDir,
+    sim: options.sim,
+    empty: options.empty,
+  });
+  const notes = options.empty || options.sim ? simulated : await ensureFund(core, operator, options, replay);
   const link = await perform(core, makeSignInLink, { caller: operator, input: { id: operator.id } });
 
   await startWork(stack, core, { dataDir, apiPort, apiSocketPath: socketOpener(stack, app) });

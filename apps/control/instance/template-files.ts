@@ -9,7 +9,9 @@ const bundledFolder = path.join(packageRoot, 'templates');
 
 type TemplateDocument = Record<string, unknown>;
 
-export interface ReplayChoice {
+export interface MarketChoice {
+  /** Follow the venues' live prices. */
+  readonly paper?: boolean;
   /** Absolute paths. */
   readonly replay?: readonly string[];
   readonly speed?: number;
@@ -82,12 +84,22 @@ export async function loadTemplate(source: string): Promise<TemplateDocument> {
   throw new Refusal('invalid_input', `${file} is not a template: it must hold one JSON object.`);
 }
 
-export function withReplay(template: TemplateDocument, { replay, speed }: ReplayChoice): TemplateDocument {
-  if (replay === undefined && speed === undefined) return template;
-  if (!isObject(template.desk))
-    throw new Refusal('invalid_input', 'This template has no desk, so --replay and --speed do not apply.');
-  return {
-    ...template,
-    desk: { ...template.desk, ...(replay && { recordings: replay }), ...(speed && { speed }) },
+export function withMarkets(
+  template: TemplateDocument,
+  { paper, replay, speed }: MarketChoice,
+): TemplateDocument {
+  const chosen = {
+    ...(paper && { mode: 'paper' }),
+    ...(replay && { mode: 'replay', recordings: replay }),
+    ...(speed && { speed }),
   };
+  if (Object.keys(chosen).length === 0) return template;
+  if (!isObject(template.desk))
+    throw new Refusal(
+      'invalid_input',
+      'This template has no desk, so --paper, --replay and --speed do not apply.',
+    );
+  return { ...template, desk: { ...template.desk, ...chosen } };
 }
+
+export const FUND_TEMPLATE = 'prediction-market-fund';

@@ -1,7 +1,7 @@
 import { Refusal } from '#base/errors.ts';
 import { practiceFeed } from '#connectors/practice/index.ts';
 import type { MarketFeed } from '#markets/events.ts';
-import type { FeedSource, StoredDesk } from '../desks/desk.ts';
+import type { FeedSource, StoredDesk } from '../../desks/desk.ts';
 
 async function* openUnchanged(source: FeedSource & { kind: 'recordings' }): MarketFeed {
   const { fingerprintOf, openRecordings } = await import('#connectors/recordings/index.ts');
@@ -17,7 +17,7 @@ async function* openUnchanged(source: FeedSource & { kind: 'recordings' }): Mark
 
 /** The feed may begin before the desk's clock, and gives the same events every time. */
 export async function* openFeed({ source, clock, feed }: StoredDesk): MarketFeed {
-  if (feed === 'ended') return;
+  if (feed === 'ended' || source.kind === 'venues') return;
   yield* source.kind === 'practice'
     ? practiceFeed({ ...source, resumeAtMs: clock?.getTime() })
     : openUnchanged(source);

@@ -1,0 +1,57 @@
+import type { Selectable } from 'kysely';
+import type { Tables } from '#base/database/database.ts';
+import type { Cash, Size } from '#base/money/index.ts';
+import type { OrderRecord, SentOrder } from '#connectors/venue/trading.ts';
+import type { ActorRef } from '#core/actions/actor.ts';
+import type { OrderState } from '#markets/order-states.ts';
+import { rowOfTerms, termsOf } from '../orders/terms.ts';
+import type { NewRow } from './batch.ts';
+
+/** An order as its engine holds it. */
+export interface DeskOrder extends SentOrder {
+  readonly proposalId: string;
+  readonly author: ActorRef;
+  readonly unapprovedRisk: Cash;
+  readonly reduces: boolean;
+  venueOrderId?: string | undefined;
+  request?: unknown;
+  state: OrderState;
+  statusReason: string | null;
+  /** Set once a cancel is wanted, which an unknown order remembers until it is found. */
+  cancelReason: string | null;
+  needsPerson: boolean;
+  /** Confirmed fills only. */
+  filled: Size;
+  fillCount: number;
+  provisional: Size;
+  voided: Size;
+  /** The venue's word that it has ended, held until all its fills are in. It is asked again after a restart. */
+  ending?: OrderRecord | undefined;
+}
+
+export function deskOrderOf(row: Selectable<Tables['orders']>): DeskOrder {
+  return {
+    ...row,
+    terms: termsOf(row),
+    state: row.status,
+    atMs: row.at.getTime(),
+    sendByMs: row.sendBy.getTime(),
+    venueOrderId: row.venueOrderId ?? undefined,
+  };
+}
+
+export function rowOfOrder(order: DeskOrder): NewRow<'orders'> {
+  const { id, proposalId, unapprovedRisk, reduces, statusReason, cancelReason, needsPerson } = order;
+  const { filled, fillCount, provisional, voided } = order;
+  return {
+    ...{ id, proposalId, unapprovedRisk, reduces, statusReason, cancelReason, needsPerson },
+    ...{ filled, fillCount, provisional, voided },
+    ...rowOfTerms(order.terms),
+    status: order.state,
+    author: JSON.stringify(order.author),
+    at: new Date(order.atMs),
+    sendBy: new Date(order.sendByMs),
+    venueOrderId: order.venueOrderId ?? null,
+    request: JSON.stringify(order.request ?? null),
+  };
+}

@@ -1,0 +1,200 @@
+import type { Cash } from '#base/money/index.ts';
+import type { VenueAccount, VenueMarkets } from '#connectors/venue/connection.ts';
+import type { VenueReport } from '#connectors/venue/trading.ts';
+import type { Core } from '#core/core.ts';
+import { rests, type OrderTerms } from '#markets/order.ts';
+import { venueOf } from '#markets/venues.ts';
+import type { AccountProgress, StoredVenue } from '../../venues/venue.ts';
+import type { DeskOrder } from '../desk-order.ts';
+import type { Floor } from '../floor.ts';
+import { AccountReader, type Statement } from './account-reader.ts';
+import type { MarketFollower } from './market-follower.ts';
+import { OrderChaser } from './order-chaser.ts';
+import { Reconciler } from './reconciler.ts';
+import { ReportMatcher } from './report-matcher.ts';
+
+/** Each backfill overlaps the last by this much, for the venue's clock and its late records. */
+const BACKFILL_OVERLAP_MS = 10 * 60_000;
+const STATEMENT_AGE_MS_MAX = 60_000;
+
+export interface AccountParts {
+  readonly core: Core;
+  readonly floor: Floor;
+  readonly stored: StoredVenue;
+  readonly account: VenueAccount;
+  readonly markets: VenueMarkets;
+  readonly follower: MarketFollower;
+  readonly ring: () => void;
+}
+
+/** One venue account of a live desk: its orders in flight, its reports, and its agreement with the ledger. */
+export class LiveAccount {
+  readonly orders: OrderChaser;
+  readonly reconciler: Reconciler;
+  readonly #parts: AccountParts;
+  readonly #matcher: ReportMatcher;
+  readonly #reader: AccountReader;
+  #statement: Statement | undefined;
+  #cashByShard: Readonly<Record<number, Cash>> | undefined;
+  #backfilledToMs: number;
+  #agreedAtMs: number | undefined;
+  #hasAgreed = false;
+  #readAtMs = -Infinity;
+  #reconnectedAtMs = 0;
+
+  constructor(parts: AccountParts) {
+    const { core, floor, stored, account, markets, follower, ring } = parts;
+    const openedAtMs = stored.openedAt!.getTime();
+    const { backfilledToMs = openedAtMs, unexplained = [], bookings = 0, agreedAtMs } = stored.progress ?? {};
+    this.#parts = parts;
+    this.#backfilledToMs = backfilledToMs;
+    this.#agreedAtMs = agreedAtMs;
+    this.orders = new OrderChaser(account);
+    this.reconciler = new Reconciler(stored.venue, account, floor, {
+      ignored: stored.ignored,
+      unexplained,
+      bookings,
+    });
+    this.#matcher = new ReportMatcher({ db: core.db, companyId: stored.companyId }, floor, {
+      isBeforeUs: ({ atMs }) => atMs < openedAtMs,
+      isIgnored: (marketId) => stored.ignored.includes(marketId),
+      needMarket: (marketId) => follower.need(marketId),
+    });
+    account.listen();
+    const onStatement = (statement: Statement): void => {
+      this.#statement = statement;
+      ring();
+    };
+    const hooks = {
+      onStatement,
+      backfillFromMs: () => Math.min(this.#backfilledToMs, ...this.#unsettledTimes()) - BACKFILL_OVERLAP_MS,
+      heldMarketIds: () =>
+        floor.risk
+          .positions()
+          .map(({ marketId }) => marketId)
+          .filter((id) => this.#isHere(id)),
+    };
+    this.#reader = new AccountReader(account, markets, hooks, core.log);
+  }
+
+  get progress(): AccountProgress {
+    const { unexplained, bookings } = this.reconciler;
+    // A fill that is held back is stored nowhere, so the next engine must read it again.
+    const backfilledToMs = Math.min(
+      this.#backfilledToMs,
+      ...[...this.#matcher.heldBack].map(({ atMs }) => atMs),
+    );
+    return {
+      backfilledToMs,
+      unexplained,
+      bookings,
+      agreedAtMs: this.#agreedAtMs,
+      cashByShard: this.#cashByShard,
+    };
+  }
+
+  /** Why no order may go to this account just now. */
+  hold(nowMs: number): string | undefined {
+    const isCurrent =
+      this.#readAtMs >= this.#reconnectedAtMs && nowMs - this.#readAtMs <= STATEMENT_AGE_MS_MAX;
+    if (isCurrent && (this.#hasAgreed || this.reconciler.unexplained.length > 0)) return undefined;
+    const { failure } = this.#reader;
+    return failure === undefined
+      ? 'the account is being reconciled'
+      : `the account cannot be read (${failure})`;
+  }
+
+  holdOn(terms: OrderTerms, nowMs: number): string | undefined {
+    if (this.#parts.stored.ignored.includes(terms.marketId))
+      return 'the account held this market before the desk opened';
+    return this.orders.holdOn(terms) ?? this.hold(nowMs);
+  }
+
+  onReport(report: VenueReport): void {
+    this.#matcher.add(report);
+    this.#parts.ring();
+  }
+
+  onReconnect(): void {
+    this.#reconnectedAtMs = Date.now();
+    this.#reader.readNow();
+  }
+
+  async step(nowMs: number): Promise<void> {
+    const { floor, follower } = this.#parts;
+    // Taken first: every report that the statement rests on has arrived by now.
+    const statement = this.#statement;
+    this.#statement = undefined;
+    await this.#matcher.book(nowMs);
+    for (const order of this.#working()) this.orders.chase(order, nowMs);
+
+    for (const { market, result } of statement?.markets ?? []) {
+      if (!result && !this.#parts.stored.ignored.includes(market.id)) follower.need(market.id);
+      if (result)
+        floor.play({
+          kind: 'settled',
+          atMs: nowMs,
+          marketId: market.id,
+          payout: result.payout,
+          source: 'official',
+        });
+    }
+    const booked = [...floor.batch.fills.values(), ...floor.batch.settlements].filter(({ market }) =>
+      this.#isHere(market),
+    );
+    this.reconciler.noteBookings(booked.length);
+    // The sooner cash agrees again, the sooner a transfer can be told from a fault.
+    if (booked.length > 0 && this.reconciler.bookings === booked.length) this.#reader.readSoon();
+    if (statement) this.#reconcile(statement, nowMs);
+  }
+
+  /** For an engine that has lost its database, and so can no longer watch over its orders. */
+  async cancelResting(): Promise<void> {
+    for (const order of this.#working()) if (rests(order.terms.type)) void this.orders.cancel(order);
+    await this.orders.idle();
+  }
+
+  stop(): Promise<void> {
+    return this.#reader.stop();
+  }
+
+  #reconcile(statement: Statement, nowMs: number): void {
+    const { bookkeeper } = this.#parts.floor;
+    const isInDoubt = ({ state, terms, ending }: DeskOrder): boolean =>
+      state === 'unknown' || !rests(terms.type) || !!ending;
+    const unsettledIn = new Set([
+      ...this.#working()
+        .filter(isInDoubt)
+        .map(({ terms }) => terms.marketId),
+      ...[...bookkeeper.provisional()].map(({ market }) => market).filter((id) => this.#isHere(id)),
+      ...[...this.#matcher.heldBack].map(({ marketId }) => marketId),
+    ]);
+    this.#readAtMs = this.#backfilledToMs = statement.atMs;
+    this.#cashByShard = statement.cashByShard;
+    if (this.reconciler.compare(statement, unsettledIn, nowMs)) {
+      this.#hasAgreed = true;
+      this.#agreedAtMs = nowMs;
+    } else if (this.reconciler.unexplained.length === 0) {
+      this.#reader.readSoon();
+    }
+  }
+
+  #isHere(marketId: string): boolean {
+    return venueOf(marketId) === this.#parts.stored.venue;
+  }
+
+  #working(): DeskOrder[] {
+    return [...this.#parts.floor.blotter.working()].filter(({ terms }) => this.#isHere(terms.marketId));
+  }
+
+  /** A provisional fill is read again until it is final, however long that takes. */
+  #unsettledTimes(): number[] {
+    const provisional = [...this.#parts.floor.bookkeeper.provisional()].filter(({ market }) =>
+      this.#isHere(market),
+    );
+    return [
+      ...provisional.map(({ at }) => at.getTime()),
+      ...[...this.#matcher.heldBack].map(({ atMs }) => atMs),
+    ];
+  }
+}
