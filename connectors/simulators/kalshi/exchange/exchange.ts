@@ -53,6 +53,7 @@ export class Exchange {
   #events: ExchangeEvent[] = [];
   #earlierUsers: { readonly untilMs: number; readonly user: User }[] = [];
   #isUnsaved = false;
+  #hasSnapshot = false;
   #laggedAtMs = 0;
 
   constructor(state: State, file: StateFile<State>, faults: Faults) {
@@ -68,6 +69,7 @@ export class Exchange {
     } finally {
       if (this.#isUnsaved) this.#file.save(this.state);
       this.#isUnsaved = false;
+      this.#hasSnapshot = false;
       for (const event of this.#events.splice(0)) for (const listener of this.listeners) listener(event);
     }
   }
@@ -78,13 +80,19 @@ export class Exchange {
   }
 
   update(user: User, changes: Partial<User>): void {
-    const nowMs = Date.now();
-    this.#earlierUsers = this.#earlierUsers.filter(({ untilMs }) => untilMs > nowMs - this.#faults.delayMs);
-    // One snapshot a change keeps a lagging read from seeing half of one.
-    if (!this.#isUnsaved)
-      for (const each of this.state.users) this.#earlierUsers.push({ untilMs: nowMs, user: { ...each } });
+    if (!this.#hasSnapshot) this.#takeSnapshot();
     Object.assign(user, changes);
     this.needsSaving();
+  }
+
+  /** Once a change, so that a lagging read never sees half of one. */
+  #takeSnapshot(): void {
+    const nowMs = Date.now();
+    this.#earlierUsers = [
+      ...this.#earlierUsers.filter(({ untilMs }) => untilMs > nowMs - this.#faults.delayMs),
+      ...this.state.users.map((user) => ({ untilMs: nowMs, user: { ...user } })),
+    ];
+    this.#hasSnapshot = true;
   }
 
   /** The account as the read side knows it, which under a lagging read is as it was a while ago. */

@@ -57,7 +57,7 @@ function candles(
   if (toMs < fromMs) throw badParameter('end_ts', 'is before start_ts');
   if ((toMs - fromMs) / periodMs > periodsMax) throw badParameter('end_ts', 'asks for too many candlesticks');
   return candlesOf(exchange.state.world, listing, { fromMs, toMs, periodMs }).map((candle) =>
-    candleShape(candle, shelf === 'historical'),
+    candleShape(candle, listing, shelf === 'historical'),
   );
 }
 

@@ -1,5 +1,6 @@
 import { type Micros, roundTo, total } from '../../common/decimal.ts';
 import type { Candle } from '../exchange/history.ts';
+import type { Listing } from '../exchange/state.ts';
 import { openInterestOf } from './markets.ts';
 import { contracts, dollars, seconds } from './numbers.ts';
 
@@ -11,7 +12,7 @@ function rangeOf(prices: readonly Micros[]): Record<string, Micros | undefined> 
 }
 
 /** Archived candles drop the suffixes, and give null where live ones leave a price out. */
-export function candleShape({ endMs, minutes }: Candle, isArchived: boolean): object {
+export function candleShape({ endMs, minutes }: Candle, listing: Listing, isArchived: boolean): object {
   const named = (prices: Record<string, Micros | undefined>): object =>
     Object.fromEntries(
       Object.entries(prices).map(([name, price]) => {
@@ -30,6 +31,6 @@ export function candleShape({ endMs, minutes }: Candle, isArchived: boolean): ob
     yes_ask: named(rangeOf(minutes.map(({ ask }) => ask))),
     price: named({ ...rangeOf(trades.map(({ price }) => price)), mean, previous: minutes[0]?.bid }),
     [`volume${suffix}`]: contracts(volume),
-    [`open_interest${suffix}`]: contracts(openInterestOf(volume)),
+    [`open_interest${suffix}`]: contracts(openInterestOf(listing.volume)),
   };
 }
