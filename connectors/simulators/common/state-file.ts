@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
+type Saved<State> = { format?: unknown; state?: State } | null;
+
 /** A simulator's memory between runs: JSON that may hold bigints. Without a path it keeps nothing. */
 export class StateFile<State> {
   readonly #path: string | undefined;
@@ -14,9 +16,9 @@ export class StateFile<State> {
   load(): State | undefined {
     if (this.#path === undefined || !existsSync(this.#path)) return undefined;
     const advice = 'Move it away to start with new accounts.';
-    let saved: { format?: unknown; state?: State } | null;
+    let saved: Saved<State>;
     try {
-      saved = JSON.parse(readFileSync(this.#path, 'utf8'), readBigint);
+      saved = JSON.parse(readFileSync(this.#path, 'utf8'), readBigint) as Saved<State>;
     } catch (cause) {
       throw new Error(`${this.#path} cannot be read as a simulator's state. ${advice}`, { cause });
     }

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { clientOf, SNOW } from './client.fixtures.ts';
 import { startKalshiSimulator } from './index.ts';
 
@@ -47,6 +47,38 @@ test('keys, cash, orders, fills and positions outlive kill -9', async () => {
   second.control.setBook(`kalshi:${SNOW}`, { bids: [], asks: [{ price: '0.30', size: '4' }] });
   expect(second.control.records().positions).toMatchObject([{ size: '14' }]);
   expect(statSync(stateFile).mode & 0o777).toBe(0o600);
+});
+
+test('what closed during a stop is paid, and old races that nobody traded are forgotten', async () => {
+  const stateFile = newStateFile();
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const runThenWaitTwoDays = async (act) => {
+    const simulator = await startKalshiSimulator({ stateFile });
+    try {
+      await act(simulator.control);
+    } finally {
+      await simulator.close();
+    }
+    vi.setSystemTime(Date.now() + 2 * 86_400_000);
+  };
+  const races = (control) =>
+    control
+      .markets()
+      .filter(({ marketId }) => marketId.includes('SNAIL'))
+      .map(({ marketId, status }) => `${marketId} ${status}`);
+  await runThenWaitTwoDays((control) =>
+    control.tradeByHand({ marketId: 'kalshi:SIMSNAIL-R1-Y', outcome: 'yes', side: 'buy', size: '1' }),
+  );
+  await runThenWaitTwoDays((control) => expect(control.records().positions).toEqual([]));
+  await runThenWaitTwoDays(() => {});
+  await runThenWaitTwoDays((control) =>
+    expect(races(control)).toEqual([
+      'kalshi:SIMSNAIL-R1-Y settled',
+      'kalshi:SIMSNAIL-R1153-Y settled',
+      'kalshi:SIMSNAIL-R1729-Y open',
+    ]),
+  );
 });
 
 test.each([

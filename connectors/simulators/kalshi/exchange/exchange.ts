@@ -49,7 +49,7 @@ export class Exchange {
   readonly listeners = new Set<(event: ExchangeEvent) => void>();
   readonly #file: StateFile<State>;
   readonly #faults: Faults;
-  readonly #announcedDepths = new Map<Listing, Depth>();
+  readonly #announcedDepths = new WeakMap<Listing, Depth>();
   #events: ExchangeEvent[] = [];
   #earlierUsers: { readonly untilMs: number; readonly user: User }[] = [];
   #isUnsaved = false;

@@ -16,9 +16,11 @@ import { bookMatches } from './fills.ts';
 import type { GridName } from './grids.ts';
 import { cancelWhere } from './orders.ts';
 import { payOut } from './positions.ts';
-import type { Listing } from './state.ts';
+import type { Listing, State } from './state.ts';
 
 const comboSeries = 'KXMVESIM';
+const raceSeries = 'SIMSNAIL';
+const raceMemoryMs = 86_400_000;
 
 const feesBySeries: Readonly<Record<string, FeeTerms>> = {
   SIMRATES: { type: 'quadratic_with_maker_fees', multiplier: UNIT },
@@ -40,7 +42,7 @@ function list(exchange: Exchange, script: MarketScript): void {
   const hasPast = script.opensAtMs < world.originMs && !isCombo({ script });
   const listing: Listing = {
     script,
-    serial: listings.length + 1,
+    serial: (listings.at(-1)?.serial ?? 0) + 1,
     uuid: randomUUID(),
     shard: isCombo({ script }) ? 1 : script.category === 'Sports' ? 3 : 0,
     book: emptyBook(),
@@ -53,8 +55,22 @@ function list(exchange: Exchange, script: MarketScript): void {
     volume: hasPast ? BigInt(1_200_000 + draw(world, 600_000, 'past volume', script.key)) * UNIT : 0n,
   };
   listings.push(listing);
+  forgetOldRaces(exchange.state, script.opensAtMs);
   exchange.needsSaving();
   exchange.announce({ kind: 'lifecycle', listing, milestone: 'created' });
+}
+
+/** A race is listed every five minutes, so those that no account touched are kept for only a day. */
+function forgetOldRaces({ listings, users }: State, nowMs: number): void {
+  const touched = new Set(
+    users.flatMap((user) => [...user.orders, ...user.positions].map(({ ticker }) => ticker)),
+  );
+  const isForgotten = ({ script, settlement }: Listing): boolean =>
+    script.seriesKey === raceSeries &&
+    settlement !== undefined &&
+    nowMs - script.closesAtMs > raceMemoryMs &&
+    !touched.has(script.key);
+  listings.splice(0, listings.length, ...listings.filter((listing) => !isForgotten(listing)));
 }
 
 /** Nobody quotes it. It is there for clients that forget `mve_filter` or read an ask of 1 as a price. */
