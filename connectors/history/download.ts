@@ -18,6 +18,8 @@ import { openSource, refuseEmptySelection, withRetries, type Job } from './sourc
 
 /** One market's fault leaves the others to be fetched. This many in a row are the venue's. */
 const FAILURES_IN_A_ROW_MAX = 3;
+/** Polymarket's old prices stand for three hours each, whatever period is asked for. */
+const COARSEST_PRICE_MS = 3 * 3_600_000;
 
 export interface DownloadJob extends Job {
   /** In pieces, counting those of earlier runs. */
@@ -148,7 +150,7 @@ class Download {
     for (const [index, piece] of pieces.entries()) {
       if (this.#folder.has(market.id, index)) continue;
       // The period that ends first in a piece began before it.
-      const asked = { ...piece, fromMs: piece.fromMs - periodMinutes * 60_000 };
+      const asked = { ...piece, fromMs: piece.fromMs - Math.max(periodMinutes * 60_000, COARSEST_PRICE_MS) };
       const candles = await withRetries(this.#job, () => reader.candles(market, asked, periodMinutes));
       this.#folder.savePiece(market.id, index, pieceLines(market, piece, candles, assumedSpread));
       this.#job.onProgress(this.#pieces.kept + ++this.#pieces.fetched, this.#pieceCount);

@@ -9,7 +9,7 @@ export type PeriodMinutes = 1 | 60 | 1_440;
 const DAY_MS = 86_400_000;
 
 /** How much is fetched between two saves, which is the most that an interruption costs. */
-const pieceMsByPeriod = { 1: DAY_MS, 60: 14 * DAY_MS, 1_440: 364 * DAY_MS };
+const pieceMsByPeriod = { 1: 2 * DAY_MS, 60: 14 * DAY_MS, 1_440: 364 * DAY_MS };
 
 export interface HistoryOptions {
   readonly sources: readonly Source[];

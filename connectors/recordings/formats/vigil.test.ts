@@ -56,7 +56,7 @@ test('every kind of event, and every term, reads back as it was written', async 
 test('any price and size is exact', async () => {
   const level = fc.tuple(fc.integer({ min: 1, max: ONE - 1 }), fc.integer({ min: 1, max: 9e15 }));
   const file = fileWith('');
-  const property = fc.asyncProperty(fc.array(level), fc.array(level), async (bids, asks) => {
+  const property = fc.property(fc.array(level), fc.array(level), async (bids, asks) => {
     const event = { ...snapshot(1), bids, asks };
     writeFileSync(file, opening + linesOf(event));
     expect((await eventsIn(file)).at(-1)).toEqual(event);

@@ -35,11 +35,13 @@ export function eventLine(event: RecordedEvent): string {
 
 /** Kept for whoever studies the file. A replay passes over it, since it shows no order that could be met. */
 export function candleLine(marketId: string, { endMs, open, high, low, close, volume }: PastCandle): string {
-  const prices = Object.entries({ open, high, low, close }).map(([name, price]) => [
-    name,
-    formatPrice(price),
-  ]);
-  return lineOf(endMs, 'candle', marketId, { ...Object.fromEntries(prices), volume: formatSize(volume) });
+  return lineOf(endMs, 'candle', marketId, {
+    open: formatPrice(open),
+    high: formatPrice(high),
+    low: formatPrice(low),
+    close: formatPrice(close),
+    volume: formatSize(volume),
+  });
 }
 
 /** Until this time the books stood as they were last shown. */
