@@ -4,7 +4,6 @@
   import { timeLeft } from '../format/time.ts';
   import { nowMs } from '../live/now.ts';
   import ProposalOutcome from '../orders/ProposalOutcome.svelte';
-  import Badge from '../ui/Badge.svelte';
   import Icon from '../ui/Icon.svelte';
   import Status from '../ui/Status.svelte';
   import BudgetRequest from './BudgetRequest.svelte';
@@ -52,9 +51,6 @@
       <strong>{statusLabels.pending}</strong>
     {:else}
       <Status status={approval.status} label={statusLabels[approval.status]} />
-    {/if}
-    {#if isWaiting && approval.kind === 'order' && workspace.desk?.money === 'real'}
-      <Badge tone="bad">Real money</Badge>
     {/if}
     <span class="muted asker">Asked by {approval.requestedBy.name}</span>
     {#if isWaiting}

@@ -8,6 +8,7 @@
   import Depth from '../markets/Depth.svelte';
   import MarketLink from '../markets/MarketLink.svelte';
   import { describeTerms, sentencesOf } from '../orders/terms.ts';
+  import Badge from '../ui/Badge.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import { readGrounds } from './grounds.ts';
   import LimitUse from './LimitUse.svelte';
@@ -30,7 +31,10 @@
     <div class={['request', { brief }]}>
       <div class="stack">
         <div>
-          <h2>{labelOf(describeTerms(proposal))}</h2>
+          <div class="row">
+            <h2>{labelOf(describeTerms(proposal))}</h2>
+            {#if workspace.desk?.money === 'real'}<Badge tone="bad">Real money</Badge>{/if}
+          </div>
           <p><MarketLink of={proposal} /> <span class="note">{labelOf(market.value?.venue ?? '')}</span></p>
         </div>
         <Stakes grounds={known} market={market.value} {isWaiting} />

@@ -12,11 +12,8 @@
   );
 </script>
 
-{#if desk.money === 'real'}
-  <Notice tone="bad" banner>
-    <strong>Real money.</strong> Orders go to the venues, and what they lose is lost.
-  </Notice>
-{:else if desk.money === 'simulated'}
+<!-- Real money turns the bar red instead. A red banner that never leaves would hide those that are alarms. -->
+{#if desk.money === 'simulated'}
   <Notice tone="accent" banner>
     <strong>This money is simulated.</strong> The desk trades as a live one does, but no real money is at stake.
   </Notice>
@@ -25,7 +22,7 @@
     <strong>Paper desk.</strong> Live prices and paper fills. No money is at stake.
     {#if hasSimulatedPrices}Prices from a simulator or a demo are not real ones.{/if}
   </Notice>
-{:else}
+{:else if desk.mode === 'replay'}
   <Notice tone="accent" banner>
     <div class="row">
       <p>

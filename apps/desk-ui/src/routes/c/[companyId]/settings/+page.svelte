@@ -14,9 +14,11 @@
 
 <PageHeader title="Settings" />
 <div class="with-rail">
-  <div class="stack"><MembersPanel /><TokensPanel /></div>
   <div class="stack">
     {#if workspace.desk}<LimitSettings desk={workspace.desk} />{/if}
+    <MembersPanel /><TokensPanel />
+  </div>
+  <div class="stack">
     <ProfilePanel />
     <Panel title="Access levels" flush>
       <dl class="divided">
