@@ -91,7 +91,7 @@ export class Balances {
   }
 
   async #read(query: Query): Promise<Balance> {
-    await this.#clob.get('/balance-allowance/update', query);
+    await this.#clob.prompt('/balance-allowance/update', query);
     return readBalance(await this.#clob.get('/balance-allowance', query));
   }
 

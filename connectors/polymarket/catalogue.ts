@@ -44,7 +44,12 @@ export class Catalogue {
   /** Throws `Unreadable` for a market whose terms cannot be known. */
   async add(row: GammaRow): Promise<Listing> {
     const { hosts } = this.#link;
-    const read = await readMarket(this.#api, hosts, row);
+    const read = await readMarket(this.#api, hosts, row).catch((error: unknown) => {
+      // The CLOB may forget a closed market's terms, and that must not hide its result.
+      const lastRead = this.known(ID_PREFIX + row.conditionId)?.market;
+      if (lastRead && row.status === 'closed' && error instanceof Unreadable) return lastRead;
+      throw error;
+    });
     const payout = await readPayout(this.#api, hosts, row);
     const before = this.known(read.id);
     // Gamma's routes differ in what they attach, and a cached reply may be older than the last one.

@@ -121,7 +121,7 @@ export class MarketSearch {
   }
 
   #passes({ fields, status, endAtMs = Infinity }: GammaRow, filter: MarketFilter): boolean {
-    if (!this.#during && status !== 'open') return false;
+    if (!this.#during && (status !== 'open' || endAtMs <= Date.now())) return false;
     return (
       this.#volumeOf(fields) >= (filter.volumeMin ?? 0) && endAtMs <= (this.#endByMs(filter) ?? Infinity)
     );

@@ -61,7 +61,7 @@ export function verdictOf(reply: VenueReply, signed: Signed): Verdict {
   const { status, json: body } = reply;
   const reason = complaintOf(reply);
   const isOrderLimit =
-    status === 429 && reply.headers.keys().some((name) => name.startsWith('poly-ratelimit-'));
+    status === 429 && [...reply.headers.keys()].some((name) => name.startsWith('poly-ratelimit-'));
   if (status === 401 || status === 403 || isOrderLimit) return { kind: 'refused', reason };
   if (status === 400 && isFields(body) && (body.error || body.errorMsg)) return refusal(reason);
   if (status !== 200) return { kind: 'unknown', reason };

@@ -61,6 +61,12 @@ export class PrivateApi {
     return bodyOf(this.#link.hosts.clob + path, await this.#read(path, query));
   }
 
+  /** For a route whose reply says nothing beyond its status. */
+  async prompt(path: string, query: Query): Promise<void> {
+    const reply = await this.#read(path, query);
+    if (reply.status !== 200) bodyOf(this.#link.hosts.clob + path, reply);
+  }
+
   /** A missing thing comes as a 404, as `null` or as nothing at all. */
   async find(path: string): Promise<unknown> {
     const reply = await this.#read(path);
