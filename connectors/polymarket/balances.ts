@@ -1,4 +1,4 @@
-import { valueOf, type Cash } from '#base/money/index.ts';
+import { valueOf } from '#base/money/index.ts';
 import type { Outcome } from '#markets/order.ts';
 import { quoted, readFields, readId, readPrice, readSize, unexpected } from '../frames/fields.ts';
 import type { Holdings, VenuePosition } from '../venue/connection.ts';
@@ -72,7 +72,7 @@ export class Balances {
 
   async readHoldings(): Promise<Holdings> {
     const [cash, positions] = await Promise.all([this.readCash(), this.#readPositions()]);
-    return { cash: cash.amount as Cash, positions };
+    return { cash: cash.amount, positions };
   }
 
   noteChange(marketId: string, outcome: Outcome): void {
