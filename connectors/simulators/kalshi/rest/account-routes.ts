@@ -42,6 +42,7 @@ export function accountRoutes(api: Api): Route[] {
       ...limitsOf(user.tier),
       grants: [],
     })),
+    api.read('/communications/id', ({ user }) => ({ communications_id: user.id })),
     api.read('/api_keys', ({ user }) => ({
       api_keys: exchange.state.keys
         .filter(({ userId }) => userId === user.id)
