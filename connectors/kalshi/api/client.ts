@@ -125,7 +125,7 @@ export class KalshiClient {
     const isExtra = /^\/(api_keys|account|communications|portfolio\/subaccounts)/.test(path);
     if (isClockComplaint(complaint)) {
       this.clockFault = `this machine's clock is over 30 seconds from Kalshi's (${text})`;
-    } else if (isExtra) {
+    } else if (isExtra && status === 403) {
       return;
     } else if (isRegionComplaint(complaint)) {
       this.blocked ??= `Kalshi refuses this location (${text})`;
