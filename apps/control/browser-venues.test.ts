@@ -92,7 +92,8 @@ describeNeeding(['chromium'], 'an owner with venues', () => {
       await button(dialog, 'Cancel').click();
     }
     const kept =
-      (await page.content()) + (await page.evaluate('JSON.stringify([localStorage, sessionStorage])'));
+      (await page.content()) +
+      (await page.evaluate<string>('JSON.stringify([localStorage, sessionStorage])'));
     for (const secret of [walletKey, kalshi.privateKey.split('\n')[2]]) expect(kept).not.toContain(secret);
 
     await button(page, 'Run checks').click();

@@ -43,7 +43,7 @@
   >
     <p>
       The ledger is corrected to the figures of {name}, and the difference is booked as unexplained. Nothing
-      is traded.
+      is traded. {#if workspace.desk?.state !== 'active'}The desk takes no new risk until you also resume it.{/if}
     </p>
     <DifferenceTable {name} differences={accepted} />
   </FormDialog>

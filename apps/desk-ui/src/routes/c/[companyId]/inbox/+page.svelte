@@ -1,6 +1,6 @@
 <script lang="ts">
   import { dataOf } from '#lib/api/client.ts';
-  import { PAGE_SIZE_MAX } from '#lib/api/types.ts';
+  import type { Approval, Page } from '#lib/api/types.ts';
   import Queue from '#lib/approvals/Queue.svelte';
   import { describeDecision, statusLabels } from '#lib/approvals/status.ts';
   import { useWorkspace } from '#lib/company/workspace.ts';
@@ -16,11 +16,16 @@
   const workspace = useWorkspace();
   const asksForAll = $derived(workspace.desk && asksForEveryOrder(workspace.desk.limits));
   const decided = new LivePages(['approval'], async ({ limit, cursor }) => {
-    // The waiting ones are among the newest, and must not crowd the decided ones off the first page.
-    const waiting = cursor ? 0 : (workspace.waiting.value?.length ?? 0);
-    const query = { cursor, limit: Math.min(limit + waiting, PAGE_SIZE_MAX) };
-    const page = await dataOf(workspace.api.GET('/approvals', { params: { query } }));
-    return { ...page, items: page.items.filter(({ status }) => status !== 'pending') };
+    // Waiting requests are in the same list, and can fill whole pages of it.
+    const items: Approval[] = [];
+    let nextCursor: string | null = cursor ?? null;
+    do {
+      const query = { limit, cursor: nextCursor ?? undefined };
+      const page: Page<Approval> = await dataOf(workspace.api.GET('/approvals', { params: { query } }));
+      items.push(...page.items.filter(({ status }) => status !== 'pending'));
+      nextCursor = page.nextCursor;
+    } while (nextCursor !== null && items.length < limit / 2);
+    return { items, nextCursor };
   });
 </script>
 
