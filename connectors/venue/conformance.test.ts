@@ -110,14 +110,16 @@ async function deskAt(name: string) {
     );
     const order = { ...prepared, id, terms, atMs: Date.now(), sendByMs };
     await venue.send(order);
-    const reaches = (expected: object) =>
+    const expectState = (expected: object) =>
       expect
         .poll(async () => (await venue.inquire(order), stateOf(order)), { interval: 150 })
         .toMatchObject(expected);
-    return { order, reaches };
+    return { order, expectState };
   }
   return { venue, place, setBook };
 }
+
+const expectOrder = async (placing, expected: object) => (await placing).expectState(expected);
 
 const resting = () => ({ type: 'rest', price: 400_000, expiresAtMs: Date.now() + 600_000 });
 
@@ -131,55 +133,63 @@ describe.each(['paper', 'kalshi', 'polymarket'])('%s', (name) => {
       ['no', 'sell', 500_000, 'taker bid 0.5'],
     ];
     for (const [outcome, side, price, trade] of cases) {
-      await (
-        await place({ outcome, side, price })
-      ).reaches({ state: 'ended', matched: 20, filled: 20, trades: [trade], paidFee: true });
+      await expectOrder(place({ outcome, side, price }), {
+        state: 'ended',
+        matched: 20,
+        filled: 20,
+        trades: [trade],
+        paidFee: true,
+      });
     }
   });
 
   test('an immediate order takes what there is, and fill-or-kill takes all or nothing', async () => {
     const { place, setBook } = await deskAt(name);
     setBook(bookOf('0.48', '0.50', '12'));
-    await (await place({ price: 490_000 })).reaches({ state: 'ended', matched: 0, filled: 0 });
-    await (await place({ type: 'fok' })).reaches({ state: 'ended', matched: 0, filled: 0 });
-    await (await place({})).reaches({ state: 'ended', matched: 12, filled: 12 });
+    await expectOrder(place({ price: 490_000 }), { state: 'ended', matched: 0, filled: 0 });
+    await expectOrder(place({ type: 'fok' }), { state: 'ended', matched: 0, filled: 0 });
+    await expectOrder(place({}), { state: 'ended', matched: 12, filled: 12 });
     setBook(bookOf('0.38', '0.40'));
-    await (await place({ type: 'fok', price: 400_000 })).reaches({ state: 'ended', matched: 20, filled: 20 });
+    await expectOrder(place({ type: 'fok', price: 400_000 }), { state: 'ended', matched: 20, filled: 20 });
   });
 
   test('a resting order fills at its own price, as the maker, and can be cancelled part-way', async () => {
     const { venue, place, setBook } = await deskAt(name);
-    const { order, reaches } = await place(resting());
-    await reaches({ state: 'open', filled: 0 });
+    const { order, expectState } = await place(resting());
+    await expectState({ state: 'open', filled: 0 });
     setBook(bookOf('0.37', '0.39', '8'));
-    await reaches({ state: 'open', filled: 8, trades: ['maker bid 0.4'] });
+    await expectState({ state: 'open', filled: 8, trades: ['maker bid 0.4'] });
     await venue.cancel(order);
-    await reaches({ state: 'ended', matched: 8, filled: 8 });
+    await expectState({ state: 'ended', matched: 8, filled: 8 });
     // A second cancel finds nothing, and changes nothing.
     await venue.cancel(order);
-    await reaches({ state: 'ended', matched: 8, filled: 8 });
+    await expectState({ state: 'ended', matched: 8, filled: 8 });
   });
 
   test('a post-only order rests, and never takes', async () => {
     const { place } = await deskAt(name);
-    await (await place({ ...resting(), type: 'post-only' })).reaches({ state: 'open' });
-    await (
-      await place({ ...resting(), type: 'post-only', price: 500_000 })
-    ).reaches({ state: 'ended', matched: 0, filled: 0 });
+    await expectOrder(place({ ...resting(), type: 'post-only' }), { state: 'open' });
+    await expectOrder(place({ ...resting(), type: 'post-only', price: 500_000 }), {
+      state: 'ended',
+      matched: 0,
+      filled: 0,
+    });
   });
 
   // Polymarket takes no expiry under two minutes away. Its connector's own tests check what is sent.
   if (name !== 'polymarket') {
     test('a resting order expires at the venue', async () => {
-      const { reaches } = await (await deskAt(name)).place({ ...resting(), expiresAtMs: Date.now() + 2_500 });
-      await reaches({ state: 'ended', filled: 0 });
+      const { expectState } = await (
+        await deskAt(name)
+      ).place({ ...resting(), expiresAtMs: Date.now() + 2_500 });
+      await expectState({ state: 'ended', filled: 0 });
     });
   }
 
   if (name !== 'paper') {
     test('an order past its send-by time never leaves', async () => {
-      const { reaches } = await (await deskAt(name)).place({}, Date.now() - 1);
-      await reaches({ state: 'ended', matched: 0, filled: 0 });
+      const { expectState } = await (await deskAt(name)).place({}, Date.now() - 1);
+      await expectState({ state: 'ended', matched: 0, filled: 0 });
     });
   }
 });

@@ -46,6 +46,9 @@ describe.each([
       status: { feed: keylessFeed, markets: 1 },
     });
     expect(await company.get('/desk')).toMatchObject({ mode: 'paper', money: 'paper' });
+    await expect
+      .poll(async () => (await company.list(`/markets/${at.market}/candles`)).length)
+      .toBeGreaterThan(60);
     await trade(company, order(at.market, 10));
 
     await setKey(company, at);

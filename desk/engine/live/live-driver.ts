@@ -29,7 +29,8 @@ export class LiveDriver implements Driver {
   readonly #ring: () => void;
   readonly #links = new Map<Venue, VenueLink>();
   readonly #storedStates = new Map<Venue, string>();
-  #queued: (readonly MarketEvent[])[] = [];
+  readonly #queued: (readonly MarketEvent[])[] = [];
+  #isStopping = false;
 
   constructor(core: Core, floor: Floor, restored: Restored, ring: () => void) {
     this.#core = core;
@@ -64,7 +65,7 @@ export class LiveDriver implements Driver {
       this.#floor.play({ ...event, atMs: this.clockMs });
     }
     this.clockMs = Math.max(this.clockMs, Date.now());
-    for (const account of this.#accounts()) await account.step(this.clockMs);
+    for (const link of this.#links.values()) await link.step(this.clockMs);
     this.#floor.advanceTo(this.clockMs);
   }
 
@@ -87,7 +88,7 @@ export class LiveDriver implements Driver {
   async store(change: Change): Promise<void> {
     for (const [venue, link] of this.#links) {
       const state = {
-        status: JSON.stringify(link.status(this.clockMs)),
+        status: this.#isStopping ? null : JSON.stringify(link.status(this.clockMs)),
         progress: link.account && JSON.stringify(link.account.progress),
       };
       const text = `${state.status}${state.progress}`;
@@ -104,6 +105,7 @@ export class LiveDriver implements Driver {
 
   /** An order whose reply is cut off becomes unknown, so a clean stop waits for the replies. */
   async drain(): Promise<void> {
+    this.#isStopping = true;
     await this.#briefly(this.#accounts().map(({ orders }) => orders.idle()));
   }
 

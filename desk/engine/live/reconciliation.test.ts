@@ -81,7 +81,7 @@ test('Polymarket winnings await redemption across a restart, and become cash whe
   const owed = { cash, positions: [], awaitingRedemption: [{ market: at.market, amount: '100.00' }] };
   const before = await company.get('/portfolio');
   expect(before).toMatchObject(owed);
-  await vigil.restart(async () => at.control.redeem(at.market));
+  await vigil.restart(async () => at.control.redeem());
   await expectAgreement(company, at);
   expect(await company.get('/portfolio')).toMatchObject({
     awaitingRedemption: [],

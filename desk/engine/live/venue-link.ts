@@ -1,6 +1,7 @@
 import { messageOf } from '#base/errors.ts';
 import type { FeedHealth, VenueConnection, VenueListener } from '#connectors/venue/connection.ts';
 import type { Core } from '#core/core.ts';
+import type { Candle } from '#markets/candles.ts';
 import type { MarketEvent } from '#markets/events.ts';
 import type { OrderTerms } from '#markets/order.ts';
 import { venueOf } from '#markets/venues.ts';
@@ -26,6 +27,7 @@ export class VenueLink {
   /** Only on a live desk. */
   account: LiveAccount | undefined;
   readonly #parts: LinkParts;
+  readonly #histories: [marketId: string, candles: Candle[]][] = [];
   #connection: VenueConnection | undefined;
   #follower: MarketFollower | undefined;
   #failure: string | undefined;
@@ -60,7 +62,7 @@ export class VenueLink {
       {
         stakes: () => floor.marketsAtStake().filter(isHere),
         onDropped: (marketId) => queue([{ kind: 'gap', atMs: Date.now(), marketId, reason: NOT_FOLLOWED }]),
-        onHistory: (marketId, candles) => floor.recorder.addHistory(marketId, candles),
+        onHistory: (marketId, candles) => this.#histories.push([marketId, candles]),
       },
       listener.log,
     );
@@ -68,6 +70,13 @@ export class VenueLink {
     if (!floor.accounts || !account || stored.account === null) return;
     this.account = new LiveAccount({ core, floor, stored, account, markets, follower, ring });
     floor.accounts.set(stored.venue, this.account.orders);
+  }
+
+  /** After the queued events have been played, since a market's history can arrive before its listing has. */
+  async step(nowMs: number): Promise<void> {
+    for (const [marketId, candles] of this.#histories.splice(0))
+      this.#parts.floor.recorder.addHistory(marketId, candles);
+    await this.account?.step(nowMs);
   }
 
   status(nowMs: number): VenueStatus {
