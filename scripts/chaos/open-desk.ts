@@ -1,0 +1,37 @@
+import fund from '../../templates/prediction-market-fund.json' with { type: 'json' };
+import { Api } from './api.ts';
+import type { SimulatedVenue } from './venues.ts';
+import type { Vigils } from './vigils.ts';
+
+/** The run is about sending, so no limit should stop its flow. */
+const looseLimits = {
+  orderLoss: '1',
+  marketLoss: '1',
+  eventLoss: '1',
+  venueLoss: '1',
+  deskLoss: '1',
+  approvalPerEvent: '1',
+  approvalPerDesk: '1',
+  dailyLoss: '1',
+  drawdown: '1',
+};
+
+/** Goes live as an owner would, with no agents, and gives the live company's id. */
+export async function openLiveDesk(vigils: Vigils, venues: readonly SimulatedVenue[]): Promise<string> {
+  const settings = venues.map(
+    ({ name, url }) => [name, { endpoint: url, simulated: true, filters: [{ marketsMax: 50 }] }] as const,
+  );
+  const desk = { ...fund.desk, mode: 'paper', venues: Object.fromEntries(settings) };
+  const imported = await new Api(vigils).call<{ companyId: string }>('POST', '/imports', {
+    template: { ...fund, agents: [], desk },
+  });
+  const paper = new Api(vigils, imported.companyId);
+  await Promise.all(venues.map(({ name, key }) => paper.call('PUT', `/venues/${name}/key`, key)));
+  const { companyId } = await paper.call<{ companyId: string }>('POST', '/desk/go-live', {
+    confirm: 'go live',
+    existingPositions: 'adopt',
+  });
+  for (const { name } of venues) await paper.call('PATCH', `/venues/${name}`, { use: 'off' });
+  await new Api(vigils, companyId).call('PATCH', '/desk/limits', looseLimits);
+  return companyId;
+}
