@@ -6,6 +6,9 @@ import type { Portfolio } from './portfolio.ts';
 import { readFill, readOrder } from './records.ts';
 import { readEach, type Reporter } from './reporter.ts';
 
+/** A list costs as much of the rate limit as this many single reads, and a new engine knows no order's id. */
+const ORDERS_READ_SINGLY_MAX = 5;
+
 export function readSettlement(value: unknown): { readonly marketId: string; readonly result: unknown } {
   const row = readFields('a settlement', value);
   return { marketId: idOf(readTicker('ticker', row.ticker)), result: row.market_result };
@@ -24,6 +27,11 @@ export async function backfill(
   for (const record of orders.items) reporter.order(record);
 
   const fills = readEach('fills', await portfolio.since('fills', sinceMs), readFill);
+  const strangers = new Set(fills.items.map((fill) => fill.venueOrderId).filter((id) => !reporter.knows(id)));
+  if (strangers.size > ORDERS_READ_SINGLY_MAX) {
+    const listed = await portfolio.list('orders', { min_ts: secondsOf(sinceMs) });
+    for (const order of readEach('orders', listed, readOrder).items) reporter.learn(order);
+  }
   for (const fill of fills.items.reverse().sort((a, b) => a.atMs - b.atMs)) {
     if (fill.atMs < secondsOf(sinceMs) * 1_000) continue;
     // Without our id, the fill of an order whose reply was lost would look like a trade made by hand.
