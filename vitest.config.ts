@@ -7,7 +7,8 @@ export default defineConfig({
     exclude: ['**/node_modules/**', '**/.*/**', 'dist/**'],
     globalSetup: ['testing/global-setup.ts'],
     reporters: ['default', new SkipReporter()],
-    maxWorkers: 2,
+    // Twice the cores, since most tests spend their time waiting on servers and timers.
+    maxWorkers: 4,
     testTimeout: 30_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000, interval: 20 } },

@@ -14,7 +14,15 @@ export type OrderState = (typeof orderStates)[number];
 export const workingStates = ['sending', 'open', 'cancelling', 'unknown'] as const satisfies OrderState[];
 
 export type OrderChange =
-  'accepted' | 'partFilled' | 'filled' | 'cancelAsked' | 'cancelled' | 'expired' | 'rejected' | 'lost';
+  | 'accepted'
+  | 'partFilled'
+  | 'filled'
+  | 'cancelAsked'
+  | 'cancelled'
+  | 'expired'
+  | 'rejected'
+  | 'lost'
+  | 'turnedUp';
 
 const endings = { filled: 'filled', cancelled: 'cancelled', expired: 'expired' } as const;
 
@@ -29,7 +37,7 @@ const lifecycle: Readonly<Record<OrderState, Partial<Record<OrderChange, OrderSt
     lost: 'unknown',
   },
   // Polymarket can refuse an order after holding it for a delay.
-  open: { ...endings, cancelAsked: 'cancelling', rejected: 'rejected' },
+  open: { ...endings, cancelAsked: 'cancelling', rejected: 'rejected', lost: 'unknown' },
   // A cancel can overtake the reply to the order itself.
   cancelling: { ...endings, rejected: 'rejected', lost: 'unknown' },
   // Only the venue's own word ends this state. Asking to cancel proves nothing.
@@ -38,7 +46,8 @@ const lifecycle: Readonly<Record<OrderState, Partial<Record<OrderChange, OrderSt
   // A fill can land after the order has ended. It is booked, and never reopens the order.
   cancelled: { filled: 'filled' },
   expired: { filled: 'filled' },
-  rejected: { filled: 'filled', partFilled: 'cancelled' },
+  // One that was taken for absent can turn up.
+  rejected: { filled: 'filled', partFilled: 'cancelled', turnedUp: 'open' },
 };
 
 export function nextOrderState(state: OrderState, change: OrderChange): OrderState {

@@ -79,7 +79,13 @@ export async function goLive(
   at: TestVenue,
   existingPositions = 'adopt',
 ): Promise<Api> {
-  const { companyId } = await paper.post('/desk/go-live', { confirm: 'go live', existingPositions });
+  let reply;
+  const attempt = async () =>
+    (reply = await paper.send('POST', '/desk/go-live', { confirm: 'go live', existingPositions })).body.error
+      ?.message ?? '';
+  await expect.poll(attempt, { interval: 500 }).not.toContain('has just traded');
+  expect(reply.status, JSON.stringify(reply.body)).toBe(201);
+  const { companyId } = reply.body;
   await paper.patch(`/venues/${at.venue}`, { use: 'off' });
   const company = disconnectAfterTest(vigil, vigil.api.inCompany(companyId));
   await readyToTrade(company, at);

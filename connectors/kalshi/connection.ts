@@ -15,7 +15,7 @@ export interface KalshiOptions {
 }
 
 function silentAfter(signal: AbortSignal, listener: VenueListener): VenueListener {
-  const log = listener.log.child({ venue: 'kalshi' });
+  const log = listener.log;
   signal.addEventListener('abort', () => (log.level = 'silent'));
   return {
     log,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { codeOf, Refusal } from '#base/errors.ts';
 import { describeCash, ONE } from '#base/money/index.ts';
-import type { Catalogued, Holdings } from '#connectors/venue/connection.ts';
+import type { Catalogued, Holdings, VenueConnection } from '#connectors/venue/connection.ts';
+import type { VenueFill, VenueReport } from '#connectors/venue/trading.ts';
 import { defineHandoff } from '#core/actions/action.ts';
 import type { PersonActor } from '#core/actions/actor.ts';
 import { makeChange, type Change } from '#core/actions/change.ts';
@@ -23,6 +24,7 @@ import { readDesk } from './desk.ts';
 import { openDesk, type NewDesk, type NewVenue } from './open-desk.ts';
 
 const CONFIRMATION = 'go live';
+const UNCONFIRMED_FOR_MS_MAX = 60 * 60_000;
 
 export interface LivePlan {
   readonly template: Template;
@@ -46,7 +48,10 @@ function readOpening(core: Core, { venue, settings }: NewVenue, key: Secret | un
       'conflict',
       `There is no key for ${venue}. Add one, or set that venue to prices or off.`,
     );
-  return askVenue(venue, { endpoint: settings.endpoint, key: key.value }, core.log, async (connection) => {
+  const fills = new Map<string, VenueFill>();
+  const onReport = (report: VenueReport): unknown =>
+    report.kind === 'fill' && fills.set(report.fill.key, report.fill);
+  const read = async (connection: VenueConnection): Promise<Opening> => {
     const failed = (await connection.diagnose()).find(({ status }) => status === 'failed');
     if (failed)
       throw new Refusal(
@@ -57,8 +62,18 @@ function readOpening(core: Core, { venue, settings }: NewVenue, key: Secret | un
     const openedAt = new Date();
     const holdings = await connection.account!.readHoldings();
     const markets = await connection.markets.lookUp(holdings.positions.map(({ marketId }) => marketId));
+    // A recent fill may or may not be in those holdings, and would be counted twice or not at all.
+    const quietSinceMs = openedAt.getTime() - connection.account!.readLagMs;
+    await connection.account!.backfill(quietSinceMs - UNCONFIRMED_FOR_MS_MAX);
+    if (fills.values().some(({ atMs, status }) => atMs >= quietSinceMs || status === 'provisional')) {
+      throw new Refusal(
+        'conflict',
+        `The account at ${venue} has just traded. Go live once it has been quiet for a few minutes.`,
+      );
+    }
     return { ...holdings, venue, account, openedAt, markets };
-  });
+  };
+  return askVenue(venue, { endpoint: settings.endpoint, key: key.value }, core.log, read, onReport);
 }
 
 /** Books what the accounts hold as capital. A position that has settled, or in a market we cannot read, is ignored. */

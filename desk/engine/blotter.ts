@@ -61,7 +61,9 @@ export class Blotter {
 
   #record(record: OrderRecord, order: DeskOrder): void {
     this.#learnName(order, record);
+    if (order.state === 'rejected' && record.state === 'open') return this.#takeUpAgain(order);
     if (!isWorking(order.state)) return;
+    order.isSeenOpen ||= record.state === 'open';
     if (record.state === 'open') return this.#found(order, 'accepted');
     // Reads lag, so of two endings the one that knows of more fills is the later.
     if (record.matched >= (order.ending?.matched ?? 0)) order.ending = record;
@@ -72,10 +74,22 @@ export class Blotter {
     // Its fills can overtake the reply to an order, and then it has plainly arrived.
     const hasMatched = order.filled + order.provisional > 0 || order.ending !== undefined;
     if (kind === 'refused' && !hasMatched) this.#move(order, 'rejected', reason);
-    if (kind === 'unknown' && !hasMatched) this.#move(order, 'lost', reason);
+    const isInFlight = order.state !== 'open' && !hasMatched;
+    if (kind === 'unknown' ? isInFlight : kind === 'unfound' && order.provisional === 0)
+      this.#move(order, 'lost', reason);
     if (order.state !== 'unknown') return;
-    if (kind === 'absent') this.#move(order, 'rejected', reason);
+    if (kind === 'absent' && order.provisional === 0)
+      this.#move(order, order.filled > 0 ? 'cancelled' : 'rejected', reason);
     if (kind === 'unfound' && !order.needsPerson) this.#askPerson(order, reason);
+  }
+
+  /** Its capital was freed and may be in use, so it is reserved again and cancelled. */
+  #takeUpAgain(order: DeskOrder): void {
+    this.#bookkeeper.reserveAgain(order);
+    this.add(order);
+    this.#move(order, 'turnedUp');
+    this.wantCancelled(order, 'It turned up at the venue after it was taken for absent.');
+    this.#move(order, 'cancelAsked', order.cancelReason);
   }
 
   #askPerson(order: DeskOrder, reason: string): void {

@@ -64,6 +64,10 @@ export class Bookkeeper {
     if (!isCovered) this.#risk.hold(row.id, this.#board.get(row.market)!.market, terms);
   }
 
+  reserveAgain({ id, terms }: DeskOrder): void {
+    this.#risk.hold(id, this.#board.get(terms.marketId)!.market, terms);
+  }
+
   /** Gives whether it was news. The caller has left out the fills that were already final. */
   fill(fill: VenueFill, order: DeskOrder | undefined): boolean {
     const expected = this.#provisional.get(fill.key);
@@ -91,7 +95,8 @@ export class Bookkeeper {
     return true;
   }
 
-  settle(listing: Listing, result: MarketResult, cause = `market:${listing.market.id}`): void {
+  /** Settling again books only what has come to light since. */
+  settle(listing: Listing, result: MarketResult): void {
     this.#results.set(listing, result);
     const { market } = listing;
     const { payout, source } = result;
@@ -101,12 +106,13 @@ export class Bookkeeper {
 
     const at = new Date(result.atMs);
     const owed = this.#venuePays ? this.#risk.awaitPayment(market, cashChange) : [];
-    batch.journal.push({ cause, at, postings: [...postings, ...owed] });
+    const ids = closings.map(newId);
+    batch.journal.push({ cause: `settlement:${ids[0]}`, at, postings: [...postings, ...owed] });
     batch.notePositions(positions);
     const subject = `market:${market.id}`;
     batch.record('markets.settle', { subject, data: { payout: formatPrice(payout), source } });
-    for (const { marketId, ...closing } of closings) {
-      const settlement = { ...closing, id: newId(), market: marketId, payout, resultSource: source, at };
+    for (const [index, { marketId, ...closing }] of closings.entries()) {
+      const settlement = { ...closing, id: ids[index]!, market: marketId, payout, resultSource: source, at };
       const data = z.encode(settlementSchema, settlement);
       batch.settlements.push(settlement);
       batch.record('settlements.book', { subject: `settlement:${settlement.id}`, cause: subject, data });
@@ -131,6 +137,6 @@ export class Bookkeeper {
     batch.wake('risk', 'fill', subject);
     // A fill can come to light after its market has settled.
     const result = this.#results.get(listing);
-    if (result) this.settle(listing, result, `late-${subject}`);
+    if (result) this.settle(listing, result);
   }
 }

@@ -27,6 +27,8 @@ export interface DeskOrder extends SentOrder {
   voided: Size;
   /** The venue's word that it has ended, held until all its fills are in. It is asked again after a restart. */
   ending?: OrderRecord | undefined;
+  /** The venue has told this engine that it is open. */
+  isSeenOpen?: boolean;
 }
 
 export function deskOrderOf(row: Selectable<Tables['orders']>): DeskOrder {

@@ -11,7 +11,12 @@ export type Message =
   | { readonly kind: 'approved'; readonly proposalId: string }
   | { readonly kind: 'dropped'; readonly proposalId: string; readonly denial: StatedReason }
   | { readonly kind: 'cancel' | 'absent'; readonly orderId: string; readonly reason: string }
-  | { readonly kind: 'venue-is-right'; readonly venue: Venue; readonly differences: readonly Difference[] }
+  | {
+      readonly kind: 'venue-is-right';
+      readonly venue: Venue;
+      readonly differences: readonly Difference[];
+      readonly isTransfer: boolean;
+    }
   | { readonly kind: 'halted' | 'tightened' | 'resumed' };
 
 export const inboxTopicOf = (companyId: string): string => `inbox:${companyId}`;

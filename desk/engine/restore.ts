@@ -1,7 +1,8 @@
-import { sql } from 'kysely';
+import { sql, type Selectable } from 'kysely';
+import type { Tables } from '#base/database/database.ts';
 import type { Cash } from '#base/money/index.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
-import type { Market } from '#markets/market.ts';
+
 import { isWorking, workingStates } from '#markets/order-states.ts';
 import { venues } from '#markets/venues.ts';
 import { accounts, APPROVAL_WINDOW_MS, RiskState, type StoredOrder } from '#risk/index.ts';
@@ -20,7 +21,7 @@ export interface Restored {
   readonly waiting: readonly DeskProposal[];
   readonly provisional: readonly FillRow[];
   /** Those that its positions, orders and fills name. */
-  readonly markets: readonly Market[];
+  readonly markets: readonly Pick<Selectable<Tables['markets']>, 'terms' | 'payout' | 'resultSource'>[];
 }
 
 async function readRecentOrders({ db, companyId }: InCompany, nowMs: number): Promise<DeskOrder[]> {
@@ -73,7 +74,7 @@ export async function restore(company: InCompany): Promise<Restored> {
   const marketIds = [...new Set([...named, ...provisional.map(({ market }) => market)])];
   const stored = await db
     .selectFrom('markets')
-    .select('terms')
+    .select(['terms', 'payout', 'resultSource'])
     .where('companyId', '=', companyId)
     .where(sql<boolean>`id = any(${marketIds})`)
     .execute();
@@ -86,6 +87,6 @@ export async function restore(company: InCompany): Promise<Restored> {
     working: orders.filter(({ state }) => isWorking(state)),
     waiting,
     provisional,
-    markets,
+    markets: stored,
   };
 }

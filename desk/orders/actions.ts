@@ -130,6 +130,13 @@ export const declareOrderAbsent = defineCommand({
     const order = await readOrder(change, input);
     if (order.status !== 'unknown')
       throw new Refusal('conflict', `The order is ${order.status}, not unknown.`);
+    const { sendBy } = await change.db
+      .selectFrom('orders')
+      .select('sendBy')
+      .where('id', '=', order.id)
+      .executeTakeFirstOrThrow();
+    if (Date.now() <= sendBy.getTime())
+      throw new Refusal('conflict', 'The order may still be on its way. Look again in a few seconds.');
     await tellEngine(change, {
       kind: 'absent',
       orderId: order.id,

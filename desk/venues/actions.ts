@@ -4,7 +4,7 @@ import { defineCommand, defineHandoff, defineQuery } from '#core/actions/action.
 import type { PersonActor } from '#core/actions/actor.ts';
 import { makeChange, type Change } from '#core/actions/change.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
-import { pageOf } from '#core/actions/paging.ts';
+import { pageOf, paging } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
 import { invalidField } from '#core/actions/validate.ts';
 import { putSecret, removeSecret } from '#core/secrets/secrets.ts';
@@ -70,6 +70,7 @@ export async function reconnectEngine({ db, companyId }: Change): Promise<void> 
     .where('companyId', '=', companyId)
     .returning(ringEngine(companyId).as('rung'))
     .execute();
+  await db.updateTable('deskVenues').set({ status: null }).where('companyId', '=', companyId).execute();
 }
 
 function checkEndpoint(venue: Venue, endpoint: string, { operator }: PersonActor): void {
@@ -123,7 +124,7 @@ export const listVenues = defineQuery({
   summary: "List the desk's venues, with their settings, health and reconciliation. A replay has none",
   route: 'GET /venues',
   access: can.read,
-  input: z.strictObject({}),
+  input: z.strictObject(paging),
   output: pageOf(venueSchema),
   handler: async (context) => ({
     items: await Promise.all((await readVenues(context)).map((stored) => show(context, stored))),
@@ -142,13 +143,15 @@ export const updateVenue = defineCommand({
   async handler(change, { venue, ...changes }) {
     await reconnectEngine(change);
     const stored = await readVenue(change, venue);
-    const wanted = { ...settingsOf(stored), ...changes };
+    // What was said of one address is not true of the next.
+    const simulated = stored.simulated && (changes.endpoint ?? stored.endpoint) === stored.endpoint;
+    const wanted = { ...settingsOf(stored), simulated, ...changes };
     await checkSettings(change, stored, wanted);
     // A key is for the address that it was given for.
     if (wanted.endpoint !== stored.endpoint) await removeSecret(change, keyNameOf(venue));
     await change.db
       .updateTable('deskVenues')
-      .set({ ...rowOfSettings(wanted), status: null })
+      .set(rowOfSettings(wanted))
       .where((row) => row.and({ companyId: change.companyId, venue }))
       .execute();
     return show(change, await readVenue(change, venue));
@@ -218,16 +221,20 @@ export const acceptVenueFigures = defineCommand({
   subject,
   input: oneVenue.extend({
     differences: z.array(differenceSchema).min(1).max(1_000).describe('As the venue was listed with them.'),
+    isTransfer: z
+      .boolean()
+      .default(false)
+      .describe('The difference in cash is a deposit or withdrawal, and so no profit or loss.'),
   }),
   output: oneVenue,
-  async handler(change, { venue, differences }) {
+  async handler(change, { venue, differences, isTransfer }) {
     const standing = (await readVenue(change, venue)).progress?.unexplained ?? [];
     const textOf = (difference: (typeof differences)[number]): string =>
       JSON.stringify(z.encode(differenceSchema, difference));
     if (!differences.every((given) => standing.some((each) => textOf(each) === textOf(given)))) {
       throw new Refusal('conflict', 'The differences have changed. Look at them again.');
     }
-    await tellEngine(change, { kind: 'venue-is-right', venue, differences });
+    await tellEngine(change, { kind: 'venue-is-right', venue, differences, isTransfer });
     return { venue };
   },
 });

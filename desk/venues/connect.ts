@@ -28,12 +28,13 @@ export async function askVenue<Answer>(
   access: VenueAccess,
   log: Log,
   ask: (connection: VenueConnection) => Promise<Answer>,
+  onReport: VenueListener['onReport'] = () => undefined,
 ): Promise<Answer> {
   const ignore = (): void => undefined;
   const connection = await connectVenue(venue, access, {
     log,
     onMarketEvents: ignore,
-    onReport: ignore,
+    onReport,
     onReconnect: ignore,
   });
   try {

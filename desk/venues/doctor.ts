@@ -4,7 +4,7 @@ import type { KalshiKey } from '#connectors/kalshi/index.ts';
 import type { Diagnosis } from '#connectors/venue/connection.ts';
 import { defineHandoff, defineQuery, type Context } from '#core/actions/action.ts';
 import { makeChange } from '#core/actions/change.ts';
-import { pageOf } from '#core/actions/paging.ts';
+import { pageOf, paging } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
 import { venues } from '#markets/venues.ts';
 import { readDesk } from '../desks/desk.ts';
@@ -36,7 +36,7 @@ export const diagnoseVenues = defineQuery({
   summary: 'Check the clock, region, key, scope, balances, shards and allowances at each venue in use',
   route: 'GET /doctor',
   access: can.manage,
-  input: z.strictObject({}),
+  input: z.strictObject(paging),
   output: pageOf(diagnosisSchema),
   async handler(context) {
     const inUse = (await readVenues(context)).filter(({ use }) => use !== 'off');

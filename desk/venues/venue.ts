@@ -36,6 +36,10 @@ export const settingsFields = {
       (given) => given === 'production' || given === 'demo' || isSafeAddress(given),
       'must be production, demo, an https URL or an http URL on this machine',
     )
+    .refine(
+      (given) => !/(^|\.)(kalshi|polymarket)\.com\.?$/.test(URL.parse(given)?.hostname ?? ''),
+      "is the venue's own address: say production",
+    )
     .describe('`production`, `demo` (Kalshi only) or a URL, which only the operator may set.'),
   simulated: z.boolean().describe('Says that the URL leads to a simulator, whose money is not real.'),
   watchlist: z

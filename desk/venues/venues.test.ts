@@ -16,7 +16,7 @@ import {
   quoted,
   setKey,
 } from '#testing/venues.ts';
-import { startVenue, venueOn } from '#testing/venues.ts';
+import { readyToTrade, startVenue, venueOn } from '#testing/venues.ts';
 
 const vigil = useInstance(() => ({ VIGIL_LOG_LEVEL: 'error' }));
 const liveRequest = { confirm: 'go live', existingPositions: 'adopt' };
@@ -52,6 +52,7 @@ describe.each([
     await trade(company, order(at.market, 10));
 
     await setKey(company, at);
+    await readyToTrade(company, at);
     at.control.setBook(at.market, bookOf('0.58', '0.60'));
     await company.find('/markets', ({ ask }) => ask === '0.60');
     await trade(company, order(at.market, 10, { price: '0.60' }));
@@ -101,7 +102,7 @@ describe.each([
 
     await paper.patch(`/venues/${venue}`, { use: 'trade' });
     expect((await paper.send('POST', '/desk/go-live', liveRequest)).body.error.message).toContain(
-      'already serves a live desk',
+      'has just traded',
     );
   });
 
@@ -175,12 +176,24 @@ test('a key is refused by field without being quoted, opens only under its own s
     400,
   );
   expect(
-    (await paper.patch('/venues/polymarket', { endpoint: `${at.url}/other`, use: 'off' })).key,
-  ).toBeNull();
+    (await paper.send('PATCH', '/venues/polymarket', { endpoint: 'https://clob.polymarket.com', use: 'off' }))
+      .status,
+  ).toBe(400);
+  expect(await paper.patch('/venues/polymarket', { endpoint: `${at.url}/other`, use: 'off' })).toMatchObject({
+    key: null,
+    simulated: false,
+  });
 });
 
-test('a live desk takes no key of another account', async () => {
-  const company = await openLiveDesk(vigil, await startVenue('polymarket'));
+test('an account serves one live desk, which takes no key of another account', async () => {
+  const at = await startVenue('polymarket');
+  const company = await openLiveDesk(vigil, at);
+  const second = await openPaperDesk(vigil, at);
+  await setKey(second, at);
+  expect((await second.send('POST', '/desk/go-live', liveRequest)).body.error.message).toContain(
+    'already serves a live desk',
+  );
+
   const { status, body } = await company.send('PUT', '/venues/polymarket/key', {
     privateKey: randomBytes(32).toString('hex'),
   });

@@ -34,8 +34,7 @@ export const requestChecks: readonly Check<Denial, Measurement | undefined>[] = 
 
 export const marketChecks: readonly Check<Denial, Listing>[] = [
   (_, { status }) => status !== 'open' && { code: 'MARKET_NOT_OPEN', status },
-  ({ nowMs }, { market: { closeAtMs } }) =>
-    closeAtMs !== undefined && nowMs >= closeAtMs && { code: 'MARKET_PAST_CLOSE', closeAtMs },
+
   (_, { book: { fault } }) => fault !== undefined && { code: 'BOOK_UNKNOWN', fault },
   (_, { book: { bid, ask } }) =>
     bid !== undefined && ask !== undefined && bid > ask && { code: 'BOOK_CROSSED', bid, ask },
@@ -66,6 +65,15 @@ export const orderChecks: readonly Check<Denial, Measurement>[] = [
 /** An order that reduces passes these. */
 export const newRiskChecks: readonly Check<Denial, Measurement>[] = [
   (_, { impact: { unknownOrders } }) => unknownOrders > 0 && { code: 'UNKNOWN_ORDER', count: unknownOrders },
+  // Polymarket's end date is no cut-off, and a position there must still be sellable.
+  (
+    { nowMs },
+    {
+      listing: {
+        market: { closeAtMs },
+      },
+    },
+  ) => closeAtMs !== undefined && nowMs >= closeAtMs && { code: 'MARKET_PAST_CLOSE', closeAtMs },
   ({ unreconciled }) => unreconciled === true && { code: 'UNRECONCILED' },
   lossLimit('orderLoss', 'ORDER_LOSS'),
   lossLimit('marketLoss', 'MARKET_LOSS'),

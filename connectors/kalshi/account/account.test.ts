@@ -22,7 +22,7 @@ test.each([
   const kalshi = await scripted();
   kalshi.routes[CREATE] = answer;
   await kalshi.account.send(await kalshi.prepared());
-  expect(kalshi.reports).toMatchObject([{ kind }]);
+  expect(kalshi.reports).toMatchObject(kind ? [{ kind }] : []);
   expect(kalshi.requests).toHaveLength(1);
   expect(kalshi.account.holdOn(terms)).toEqual(hold && expect.stringMatching(hold));
   expect(kalshi.connection.health().state === 'blocked').toBe(String(hold).includes('refuses'));
@@ -90,7 +90,7 @@ test('orders leave room for cancels, which name the market and subaccount and ne
 
 test.each([
   ['long past its window', -120_000, 0, {}, 'absent'],
-  ['just past its window', -35_000, 0, {}, 'unfound'],
+  ['just past its window', -35_000, 0, {}, undefined],
   ['long past, but the records are stale', -120_000, -100_000, {}, 'unfound'],
   ['long past, but Kalshi once named it', -120_000, 0, { venueOrderId: 'v-1' }, 'unfound'],
 ])('an order that is not listed, %s', async (_, sendByOffsetMs, asOfOffsetMs, more, kind) => {

@@ -11,6 +11,7 @@ import { readEach, type Reporter } from './reporter.ts';
 
 /** A request that arrived at the last moment takes time too, and `as_of_time` is only roughly right. */
 const ABSENCE_MARGIN_MS = 15_000;
+const ASK_PERSON_AFTER_MS = 90_000;
 const MISSES_FOR_ABSENCE = 3;
 const SEARCH_MARGIN_MS = 300_000;
 
@@ -69,6 +70,8 @@ export class Inquiry {
     }
     // The socket may have named it meanwhile.
     const doubt = this.venueIdOf(order) ? 'it once gave the order an id' : unproven;
+    // A person who is asked while the order can still arrive would be misled.
+    if (doubt && Date.now() < order.sendByMs + ASK_PERSON_AFTER_MS) return undefined;
     if (doubt) this.#reporter.doubt('unfound', order.id, `Kalshi does not list the order, but ${doubt}.`);
     else this.#reporter.doubt('absent', order.id, 'Kalshi never received the order, and no longer can.');
     return undefined;

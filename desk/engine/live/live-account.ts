@@ -1,4 +1,4 @@
-import type { Cash } from '#base/money/index.ts';
+import type { Cash, Size } from '#base/money/index.ts';
 import type { VenueAccount, VenueMarkets } from '#connectors/venue/connection.ts';
 import type { VenueReport } from '#connectors/venue/trading.ts';
 import type { Core } from '#core/core.ts';
@@ -31,6 +31,8 @@ export interface AccountParts {
 export class LiveAccount {
   readonly orders: OrderChaser;
   readonly reconciler: Reconciler;
+  /** Markets that stay out of the ledger. */
+  readonly ignored: Set<string>;
   readonly #parts: AccountParts;
   readonly #matcher: ReportMatcher;
   readonly #reader: AccountReader;
@@ -47,17 +49,18 @@ export class LiveAccount {
     const openedAtMs = stored.openedAt!.getTime();
     const { backfilledToMs = openedAtMs, unexplained = [], bookings = 0, agreedAtMs } = stored.progress ?? {};
     this.#parts = parts;
+    this.ignored = new Set(stored.ignored);
     this.#backfilledToMs = backfilledToMs;
     this.#agreedAtMs = agreedAtMs;
     this.orders = new OrderChaser(account);
     this.reconciler = new Reconciler(stored.venue, account, floor, {
-      ignored: stored.ignored,
+      ignored: this.ignored,
       unexplained,
       bookings,
     });
     this.#matcher = new ReportMatcher({ db: core.db, companyId: stored.companyId }, floor, {
       isBeforeUs: ({ atMs }) => atMs < openedAtMs,
-      isIgnored: (marketId) => stored.ignored.includes(marketId),
+      isIgnored: (marketId) => this.ignored.has(marketId),
       needMarket: (marketId) => follower.need(marketId),
     });
     account.listen();
@@ -105,9 +108,23 @@ export class LiveAccount {
   }
 
   holdOn(terms: OrderTerms, nowMs: number): string | undefined {
-    if (this.#parts.stored.ignored.includes(terms.marketId))
-      return 'the account held this market before the desk opened';
+    if (this.ignored.has(terms.marketId))
+      return 'what the account holds in this market is left out of the ledger';
     return this.orders.holdOn(terms) ?? this.hold(nowMs);
+  }
+
+  /** For a market that was traded by hand, and whose terms Vigil cannot read. Its cash then shows as a transfer. */
+  ignore(marketId: string): void {
+    if (this.ignored.has(marketId)) return;
+    this.ignored.add(marketId);
+    const cause = `venue:${this.#parts.stored.venue}`;
+    const body = `The account holds or has traded ${marketId}, whose terms Vigil cannot read. That market is left out of the ledger and the limits.`;
+    this.#parts.floor.batch.record('venues.ignoreMarket', { subject: cause, data: { market: marketId } });
+    this.#parts.floor.batch.tickets.push({
+      title: 'The account has a market that Vigil cannot follow',
+      body,
+      cause,
+    });
   }
 
   onReport(report: VenueReport): void {
@@ -128,8 +145,11 @@ export class LiveAccount {
     await this.#matcher.book(nowMs);
     for (const order of this.#working()) this.orders.chase(order, nowMs);
 
+    for (const { marketId } of statement?.positions ?? []) {
+      const isSettled = statement?.markets.some(({ market, result }) => result && market.id === marketId);
+      if (!isSettled && !this.ignored.has(marketId) && !floor.board.get(marketId)) follower.need(marketId);
+    }
     for (const { market, result } of statement?.markets ?? []) {
-      if (!result && !this.#parts.stored.ignored.includes(market.id)) follower.need(market.id);
       if (result)
         floor.play({
           kind: 'settled',
@@ -162,21 +182,24 @@ export class LiveAccount {
     const { bookkeeper } = this.#parts.floor;
     const isInDoubt = ({ state, terms, ending }: DeskOrder): boolean =>
       state === 'unknown' || !rests(terms.type) || !!ending;
-    const unsettledIn = new Set([
+    const inDoubt = new Map<string, Size>();
+    for (const { marketId, size } of [
       ...this.#working()
         .filter(isInDoubt)
-        .map(({ terms }) => terms.marketId),
-      ...[...bookkeeper.provisional()].map(({ market }) => market).filter((id) => this.#isHere(id)),
-      ...[...this.#matcher.heldBack].map(({ marketId }) => marketId),
-    ]);
+        .map(({ terms }) => terms),
+      ...[...bookkeeper.provisional()].map((fill) => ({ ...fill, marketId: fill.market })),
+      ...this.#matcher.heldBack,
+    ]) {
+      if (this.#isHere(marketId)) inDoubt.set(marketId, (inDoubt.get(marketId) ?? 0) + size);
+    }
     this.#readAtMs = this.#backfilledToMs = statement.atMs;
     this.#cashByShard = statement.cashByShard;
-    if (this.reconciler.compare(statement, unsettledIn, nowMs)) {
+    if (this.reconciler.compare(statement, inDoubt, nowMs)) {
       this.#hasAgreed = true;
       this.#agreedAtMs = nowMs;
-    } else if (this.reconciler.unexplained.length === 0) {
-      this.#reader.readSoon();
     }
+    const isSettled = this.#agreedAtMs === nowMs && this.reconciler.bookings === 0;
+    if (!isSettled && this.reconciler.unexplained.length === 0) this.#reader.readSoon();
   }
 
   #isHere(marketId: string): boolean {

@@ -82,7 +82,7 @@ export class LiveDriver implements Driver {
 
   hear(message: Message): void {
     if (message.kind !== 'venue-is-right') return;
-    this.#links.get(message.venue)?.account?.reconciler.acceptVenueFigures(message.differences, this.clockMs);
+    this.#links.get(message.venue)?.account?.reconciler.acceptVenueFigures(message, this.clockMs);
   }
 
   async store(change: Change): Promise<void> {
@@ -90,8 +90,9 @@ export class LiveDriver implements Driver {
       const state = {
         status: this.#isStopping ? null : JSON.stringify(link.status(this.clockMs)),
         progress: link.account && JSON.stringify(link.account.progress),
+        ignored: link.account && [...link.account.ignored],
       };
-      const text = `${state.status}${state.progress}`;
+      const text = JSON.stringify(state);
       if (this.#storedStates.get(venue) === text) continue;
       this.#storedStates.set(venue, text);
       await change.db
@@ -134,11 +135,13 @@ export class LiveDriver implements Driver {
       .where('status', '!=', 'settled')
       .where('bookFault', 'is distinct from', NOT_FOLLOWED)
       .execute();
-    for (const market of [...followed.map(({ terms }) => terms), ...atStake]) {
+    const asListed = followed.map(({ terms }) => ({ terms, payout: null, resultSource: null }));
+    for (const { terms: market, payout, resultSource } of [...asListed, ...atStake]) {
       const at = { atMs: this.clockMs, marketId: market.id };
       const reason = venuesInUse.includes(market.venue) ? 'the desk is connecting' : NOT_FOLLOWED;
       this.#floor.play({ ...at, kind: 'listed', market });
-      this.#floor.play({ ...at, kind: 'gap', reason });
+      if (payout === null) this.#floor.play({ ...at, kind: 'gap', reason });
+      else this.#floor.play({ ...at, kind: 'settled', payout, source: resultSource! });
     }
   }
 }

@@ -13,6 +13,8 @@ export interface FollowerHooks {
   /** The markets in which the desk has a stake, which it follows whatever its selection says. */
   stakes(): Iterable<string>;
   onDropped(marketId: string): void;
+  /** It was asked for, and the venue gives no terms that we can use. */
+  onUnlistable(marketId: string): void;
   onHistory(marketId: string, candles: Candle[]): void;
 }
 
@@ -79,12 +81,14 @@ export class MarketFollower {
   async #choose(): Promise<Map<string, Catalogued>> {
     const { markets, warnings } = await this.#markets.discover(this.#selection);
     const chosen = new Map(markets.slice(0, MARKETS_PER_VENUE_MAX).map((entry) => [entry.market.id, entry]));
-    const needed = new Set([...this.#hooks.stakes(), ...this.#asked]);
+    const asked = [...this.#asked];
+    const needed = new Set([...this.#hooks.stakes(), ...asked]);
     const others = [...new Set([...needed, ...this.#previousIds])].filter((id) => !chosen.has(id));
     for (const entry of await this.#markets.lookUp(others)) {
       // One that has closed is followed to its result, since forecasts are scored against it.
       if (needed.has(entry.market.id) || entry.status !== 'open') chosen.set(entry.market.id, entry);
     }
+    for (const id of asked) if (!chosen.has(id)) this.#hooks.onUnlistable(id);
     const tooMany = markets.length > MARKETS_PER_VENUE_MAX;
     this.warnings = tooMany
       ? [...warnings, `Only the first ${MARKETS_PER_VENUE_MAX} markets are followed.`]

@@ -55,7 +55,7 @@ export class OrderChaser implements TradingVenue {
     // A resting order needs no questions while the stream is up, beyond a rare check and one after its expiry.
     const isResting =
       order.state === 'open' && rests(order.terms.type) && !order.ending && order.provisional === 0;
-    const isQuiet = isResting && nowMs < order.terms.expiresAtMs! && chase.attempts > 0;
+    const isQuiet = isResting && nowMs < order.terms.expiresAtMs! && order.isSeenOpen;
     if (isQuiet && nowMs < chase.dueAtMs + CHASE_AFTER_MS_MAX) return;
 
     if (wantsCancel && order.venueOrderId !== undefined)

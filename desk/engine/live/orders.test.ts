@@ -134,3 +134,49 @@ test('an engine that loses its database cancels its resting orders, and the next
   await queryOnce(vigil.databaseUrl, 'drop function disk_full cascade');
   await expectStatus(company, `/orders/${orderId}`, 'cancelled');
 });
+
+test('an order that was taken for absent and turns up is reserved again and cancelled', async () => {
+  const at = await startVenue('polymarket');
+  const company = await openLiveDesk(vigil, at);
+  const { orderId } = await company.post('/proposals', order(at.market, 100, restingLive()));
+  await expectStatus(company, `/orders/${orderId}`, 'open');
+
+  await vigil.restart(() =>
+    queryOnce(vigil.databaseUrl, `update orders set status = 'rejected' where id = '${orderId}'`),
+  );
+  expect((await expectStatus(company, `/orders/${orderId}`, 'cancelled')).statusReason).toContain(
+    'turned up',
+  );
+  expect(at.control.records().orders).toMatchObject([{ status: 'cancelled' }]);
+});
+
+test('an open order that its venue has forgotten goes to a person', async () => {
+  const at = await startVenue('polymarket');
+  const company = await openLiveDesk(vigil, at);
+  const { orderId } = await company.post('/proposals', order(at.market, 100, restingLive()));
+  await expectStatus(company, `/orders/${orderId}`, 'open');
+
+  at.control.setConditions({ finishedOrders: 'missing' });
+  await vigil.restart(async () => at.control.settle(at.market, '1'));
+  await company.find('/orders', ({ status, needsPerson }) => status === 'unknown' && needsPerson);
+});
+
+test('a fill that confirms after its market has settled, across a restart, is settled too', async () => {
+  const at = await startVenue('polymarket');
+  const company = await openLiveDesk(vigil, at);
+  await trade(company, order(at.market, 100));
+  at.control.setConditions({ confirmMs: 4_000 });
+  await company.post('/proposals', order(at.market, 10));
+  await company.find('/fills', ({ status }) => status === 'provisional');
+  at.control.settle(at.market, '1');
+  await company.find('/settlements');
+
+  await vigil.restart();
+  await expect
+    .poll(async () => (await company.list('/settlements')).map(({ size }) => size))
+    .toEqual(['10', '100']);
+  expect(await company.get('/portfolio')).toMatchObject({
+    positions: [],
+    awaitingRedemption: [{ amount: '110.00' }],
+  });
+});

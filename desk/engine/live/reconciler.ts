@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { newId } from '#base/ids.ts';
-import { CENT, formatCash, mulDiv, ONE, type Cash } from '#base/money/index.ts';
+import { CENT, formatCash, mulDiv, ONE, type Cash, type Size } from '#base/money/index.ts';
 import type { VenueAccount } from '#connectors/venue/connection.ts';
-import { venueOf, type Venue } from '#markets/venues.ts';
+import { venueNames, venueOf, type Venue } from '#markets/venues.ts';
 import { accounts, type Posting } from '#risk/index.ts';
 import { differenceSchema } from '../../venues/venue.ts';
 import type { Floor } from '../floor.ts';
@@ -36,12 +36,12 @@ export class Reconciler {
     venue: Venue,
     account: Pick<VenueAccount, 'readLagMs' | 'dust'>,
     floor: Floor,
-    stored: { ignored: readonly string[]; unexplained: readonly Difference[]; bookings: number },
+    stored: { ignored: ReadonlySet<string>; unexplained: readonly Difference[]; bookings: number },
   ) {
     this.#venue = venue;
     this.#account = account;
     this.#floor = floor;
-    this.#ignored = new Set(stored.ignored);
+    this.#ignored = stored.ignored;
     this.unexplained = stored.unexplained;
     this.#bookings = stored.bookings;
   }
@@ -54,8 +54,8 @@ export class Reconciler {
     this.#bookings += count;
   }
 
-  /** `unsettledIn` are the markets with an order or a fill still in doubt. Gives whether everything agrees. */
-  compare(statement: Statement, unsettledIn: ReadonlySet<string>, nowMs: number): boolean {
+  /** `inDoubt` is the size, by market, of the orders and fills whose fate is open. Gives whether all else agrees. */
+  compare(statement: Statement, inDoubt: ReadonlyMap<string, Size>, nowMs: number): boolean {
     const { risk } = this.#floor;
     this.#latest = statement;
     this.#collectWinnings(statement, nowMs);
@@ -69,30 +69,34 @@ export class Reconciler {
       { ...statement, positions: statement.positions.filter(counts) },
       this.#account.dust,
     );
-    const isInDoubt = (each: Difference): boolean =>
-      each.kind === 'cash' ? unsettledIn.size > 0 : unsettledIn.has(each.marketId);
-    const lasting = this.#lasting.sift(
-      all.filter((each) => !isInDoubt(each)),
-      this.#account.readLagMs,
-      statement.atMs,
-      nowMs,
-    );
+    // A contract moves at most a dollar and its fee.
+    const cashInDoubt = 1.1 * inDoubt.values().reduce((sum, size) => sum + size, 0);
+    const isExcused = (each: Difference, cashMax = cashInDoubt): boolean =>
+      each.kind === 'cash' ? Math.abs(each.theirs - each.ours) <= cashMax : inDoubt.has(each.marketId);
+    const lasting = this.#lasting
+      .sift(all, this.#account.readLagMs, statement.atMs, nowMs)
+      .filter((each) => !isExcused(each));
 
     const [only] = lasting;
+    const standsAlone = all.length === 1 && inDoubt.size === 0;
     const isExplained =
-      all.length === 1 && only?.kind === 'cash' && this.#explainCash(only.theirs - only.ours, nowMs);
+      standsAlone && only?.kind === 'cash' && this.#explainCash(only.theirs - only.ours, nowMs);
     if (all.length === 0 || isExplained) {
       if (this.unexplained.length > 0) this.#floor.batch.record('venues.agree', { subject: this.#subject });
       this.unexplained = [];
       this.#bookings = 0;
       return true;
     }
-    if (lasting.length > 0) this.#raise(lasting);
-    return false;
+    const isTrifling = (each: Difference): boolean => isExcused(each, cashInDoubt + this.#roundingMax);
+    if (lasting.some((each) => !isTrifling(each))) this.#raise(lasting);
+    return all.every(isTrifling) && this.unexplained.length === 0;
   }
 
   /** A person has said that the venue is right. Only differences that are still those they saw are booked. */
-  acceptVenueFigures(seen: readonly Difference[], nowMs: number): void {
+  acceptVenueFigures(
+    { differences: seen, isTransfer }: { differences: readonly Difference[]; isTransfer: boolean },
+    nowMs: number,
+  ): void {
     const { risk, board, batch } = this.#floor;
     const standing = this.unexplained.filter((each) =>
       seen.some((other) => describe(other) === describe(each)),
@@ -101,7 +105,11 @@ export class Reconciler {
       const before = risk.equity();
       let postings: readonly Posting[];
       if (difference.kind === 'cash') {
-        postings = risk.moveCash(this.#venue, difference.theirs - difference.ours, accounts.unexplained);
+        postings = risk.moveCash(
+          this.#venue,
+          difference.theirs - difference.ours,
+          isTransfer ? accounts.capital : accounts.unexplained,
+        );
       } else {
         const { marketId, outcome, ours, theirs } = difference;
         const listing = board.get(marketId);
@@ -124,6 +132,10 @@ export class Reconciler {
       this.#book('ledger.correct', postings, z.encode(differenceSchema, difference), nowMs);
       this.unexplained = this.unexplained.filter((each) => each !== difference);
     }
+  }
+
+  get #roundingMax(): Cash {
+    return Math.min(TRANSFER_MIN - 1, this.#bookings * ROUNDING_PER_BOOKING);
   }
 
   get #subject(): string {
@@ -150,12 +162,11 @@ export class Reconciler {
     const { risk, losses } = this.#floor;
     if (this.unexplained.length > 0) return false;
     const data = { amount: formatCash(amount) };
-    if (Math.abs(amount) <= this.#bookings * ROUNDING_PER_BOOKING && Math.abs(amount) < TRANSFER_MIN) {
+    if (Math.abs(amount) <= this.#roundingMax) {
       this.#book('ledger.round', risk.moveCash(this.#venue, amount, accounts.fees), data, nowMs);
       return true;
     }
-    const isWholeCents = amount % CENT === 0 && Math.abs(amount) >= TRANSFER_MIN;
-    if (this.#bookings > 0 || !(isWholeCents || this.#ignored.size > 0)) return false;
+    if (this.#bookings > 0 || Math.abs(amount) < TRANSFER_MIN) return false;
     losses.shift(amount);
     this.#book('ledger.transfer', risk.deposit(this.#venue, amount), data, nowMs);
     return true;
@@ -166,14 +177,14 @@ export class Reconciler {
     this.unexplained = lasting;
     if (!isNew) return;
     const { batch } = this.#floor;
-    const title = `The ledger and ${this.#venue} disagree`;
+    const title = `The ledger and ${venueNames[this.#venue]} disagree`;
     batch.record('venues.disagree', {
       subject: this.#subject,
       data: { differences: z.encode(z.array(differenceSchema), [...lasting]) },
     });
     batch.alarm = { code: 'UNRECONCILED', message: `${title}.` };
     const advice =
-      "The desk takes no new risk there until they agree. Look at the account's history, and if the venue is right, accept its figures on the venues page.";
+      "The whole desk may only reduce until a person resumes it, and it takes no new risk at this venue until they agree. Look at the account's history, and if the venue is right, accept its figures on the venues page.";
     batch.tickets.push({
       title,
       body: [...lasting.map(describe), '', advice].join('\n'),

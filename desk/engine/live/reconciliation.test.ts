@@ -57,6 +57,22 @@ describe.each(['kalshi', 'polymarket'] as const)('at %s', (venue) => {
   }, 45_000);
 });
 
+test('an order in doubt excuses only what it could move, and a person can say that the rest was a transfer', async () => {
+  const at = await startVenue('polymarket');
+  const company = await openLiveDesk(vigil, at);
+  at.control.failNext('lostRequest', { method: 'POST', path: '/order' });
+  await company.post('/proposals', order(at.market, 100));
+  at.control.transfer('-4000.123456');
+  at.control.dropSockets();
+
+  await company.find('/tickets', ({ title }) => title === 'The ledger and Polymarket disagree', 25_000);
+  const { differences } = (await venueOn(company, 'polymarket')).account;
+  await company.post('/venues/polymarket/accept-figures', { differences, isTransfer: true });
+  await expect
+    .poll(() => company.get('/portfolio'))
+    .toMatchObject({ capital: '999.876544', profit: '0.00', profitToday: '0.00' });
+}, 45_000);
+
 test('a scalar settlement at Kalshi is paid as cash', async () => {
   const at = await startVenue('kalshi');
   const company = await openLiveDesk(vigil, at);

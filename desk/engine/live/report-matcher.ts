@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { VenueFill, VenueReport } from '#connectors/venue/trading.ts';
+import type { OrderNames, VenueFill, VenueReport } from '#connectors/venue/trading.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import { deskOrderOf, type DeskOrder } from '../desk-order.ts';
 import type { Floor } from '../floor.ts';
@@ -50,22 +50,31 @@ export class ReportMatcher {
     const { blotter } = this.#floor;
     const fills = reports.flatMap((report) => (report.kind === 'fill' ? [report.fill] : []));
     const final = await this.#finalKeys(fills);
-    const known = [...blotter.working(), ...this.#floor.batch.orders];
-    const orders = [
-      ...known,
-      ...(await this.#endedOrders(fills.filter((fill) => !final.has(fill.key) && !blotter.find(fill)))),
-    ];
+    const mayBeOurs = reports.flatMap((report): OrderNames[] => {
+      if (report.kind === 'fill') return final.has(report.fill.key) ? [] : [report.fill];
+      return report.kind === 'order' && report.state === 'open' ? [report] : [];
+    });
+    const ended = await this.#endedOrders(mayBeOurs.filter((names) => !blotter.find(names)));
+    const orders = [...blotter.working(), ...this.#floor.batch.orders, ...ended];
+    const orderNamed = (names: OrderNames): DeskOrder | undefined =>
+      blotter.find(names) ??
+      orders.find(
+        ({ id, venueOrderId }) =>
+          id === names.orderId || (venueOrderId !== undefined && venueOrderId === names.venueOrderId),
+      );
 
     for (const report of reports) {
       if (report.kind !== 'fill') {
-        blotter.book(report, blotter.find(report));
+        const order = orderNamed(report);
+        // An open order is reported again at each backfill, by when its market is followed.
+        if (order && !this.#floor.board.get(order.terms.marketId))
+          this.#rules.needMarket(order.terms.marketId);
+        else blotter.book(report, order);
         continue;
       }
       const { fill } = report;
       if (final.has(fill.key)) continue;
-      const isNamed = ({ id, venueOrderId }: DeskOrder): boolean =>
-        id === fill.orderId || (venueOrderId !== undefined && venueOrderId === fill.venueOrderId);
-      const order = blotter.find(fill) ?? orders.find(isNamed);
+      const order = orderNamed(fill);
       if (!order && (this.#rules.isBeforeUs(fill) || this.#rules.isIgnored(fill.marketId))) continue;
       if (this.#mustWait(fill, order)) {
         if (fill.status !== 'provisional' || !this.#heldBack.has(fill.key))
@@ -101,12 +110,12 @@ export class ReportMatcher {
     return new Set(booked.filter(({ status }) => status !== 'provisional').map(({ key }) => key));
   }
 
-  /** A fill can arrive long after its order has ended. */
-  async #endedOrders(fills: readonly VenueFill[]): Promise<DeskOrder[]> {
-    if (fills.length === 0) return [];
+  /** A venue can speak of an order long after we took it for ended. */
+  async #endedOrders(named: readonly OrderNames[]): Promise<DeskOrder[]> {
+    if (named.length === 0) return [];
     const { db, companyId } = this.#company;
-    const ids = fills.map(({ orderId }) => orderId).filter(isUuid);
-    const venueIds = fills.flatMap(({ venueOrderId }) => venueOrderId ?? []);
+    const ids = named.map(({ orderId }) => orderId).filter(isUuid);
+    const venueIds = named.flatMap(({ venueOrderId }) => venueOrderId ?? []);
     const rows = await db
       .selectFrom('orders')
       .selectAll()

@@ -28,6 +28,7 @@ export class VenueLink {
   account: LiveAccount | undefined;
   readonly #parts: LinkParts;
   readonly #histories: [marketId: string, candles: Candle[]][] = [];
+  readonly #unlistable: string[] = [];
   #connection: VenueConnection | undefined;
   #follower: MarketFollower | undefined;
   #failure: string | undefined;
@@ -62,6 +63,7 @@ export class VenueLink {
       {
         stakes: () => floor.marketsAtStake().filter(isHere),
         onDropped: (marketId) => queue([{ kind: 'gap', atMs: Date.now(), marketId, reason: NOT_FOLLOWED }]),
+        onUnlistable: (marketId) => this.#unlistable.push(marketId),
         onHistory: (marketId, candles) => this.#histories.push([marketId, candles]),
       },
       listener.log,
@@ -76,6 +78,9 @@ export class VenueLink {
   async step(nowMs: number): Promise<void> {
     for (const [marketId, candles] of this.#histories.splice(0))
       this.#parts.floor.recorder.addHistory(marketId, candles);
+    for (const marketId of this.#unlistable.splice(0)) {
+      if (!this.#parts.floor.board.get(marketId)) this.account?.ignore(marketId);
+    }
     await this.account?.step(nowMs);
   }
 

@@ -14,17 +14,18 @@
   const name = $derived(labelOf(venue.venue));
   // Fixed when the dialog opens, so that nobody accepts a figure that changed under their finger.
   let seen = $state.raw<Difference[]>();
+  let isTransfer = $state(false);
 
   function accept(accepted: Difference[]): Promise<unknown> {
-    const body = { differences: accepted };
+    const body = { differences: accepted, isTransfer };
     return dataOf(workspace.api.POST('/venues/{venue}/accept-figures', { ...byVenue(venue), body }));
   }
 </script>
 
 <div class="stack tight">
   <Notice tone="bad">
-    <strong>The ledger and {name} disagree.</strong> The desk takes no new risk there until they agree. Look
-    at the account's history at {name}.
+    <strong>The ledger and {name} disagree.</strong> The whole desk may only reduce until it is resumed, and
+    takes no new risk there until they agree. Look at the account's history at {name}.
   </Notice>
   <DifferenceTable {name} {differences} />
   {#if workspace.can('manage')}
@@ -46,5 +47,11 @@
       is traded. {#if workspace.desk?.state !== 'active'}The desk takes no new risk until you also resume it.{/if}
     </p>
     <DifferenceTable {name} differences={accepted} />
+    {#if accepted.some(({ kind }) => kind === 'cash')}
+      <label class="row">
+        <input type="checkbox" bind:checked={isTransfer} /> The cash was a deposit or a withdrawal, and is no profit
+        or loss
+      </label>
+    {/if}
   </FormDialog>
 {/if}
