@@ -22,7 +22,7 @@ test.each([
   const kalshi = await scripted();
   kalshi.routes[CREATE] = answer;
   await kalshi.account.send(await kalshi.prepared());
-  expect(kalshi.reports).toMatchObject(kind ? [{ kind }] : []);
+  expect(kalshi.reports).toMatchObject([{ kind }]);
   expect(kalshi.requests).toHaveLength(1);
   expect(kalshi.account.holdOn(terms)).toEqual(hold && expect.stringMatching(hold));
   expect(kalshi.connection.health().state === 'blocked').toBe(String(hold).includes('refuses'));
@@ -97,7 +97,7 @@ test.each([
   const kalshi = await scripted();
   kalshi.routes['GET /exchange/user_data_timestamp'] = { as_of_time: iso(asOfOffsetMs) };
   await kalshi.account.inquire(await kalshi.prepared({}, { sendByMs: Date.now() + sendByOffsetMs, ...more }));
-  expect(kalshi.reports).toMatchObject([{ kind }]);
+  expect(kalshi.reports).toMatchObject(kind ? [{ kind }] : []);
   expect(kalshi.requests.every(({ method }) => method === 'GET')).toBe(true);
 });
 
