@@ -35,3 +35,11 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+/** For a step that someone else, or this caller before a crash, may have got to first. */
+export function unlessConflict<Result>(step: Promise<Result>): Promise<Result | undefined> {
+  return step.catch((error: unknown) => {
+    if (error instanceof Refusal && error.code === 'conflict') return undefined;
+    throw error;
+  });
+}

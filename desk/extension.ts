@@ -1,5 +1,5 @@
 import type { Extension } from '#core/registry.ts';
-import { getDesk, setDeskState, updateDesk, updateLimits } from './desks/actions.ts';
+import { getDesk, setDeskState, setExecution, updateDesk, updateLimits } from './desks/actions.ts';
 import { goLive } from './desks/go-live.ts';
 import { goPaper } from './desks/go-paper.ts';
 import { deskSection } from './desks/template-section.ts';
@@ -14,6 +14,10 @@ import {
 import { deskMeasures } from './ledger/measures.ts';
 import { getMarket, getNews, listCandles, listMarkets, listNews } from './market-data/actions.ts';
 import { cancelOrder, declareOrderAbsent, getOrder, listFills, listOrders } from './orders/actions.ts';
+import { closePositions } from './oversight/close-positions.ts';
+import { explainTrading, noteDecision } from './oversight/funnel.ts';
+import { setPause } from './oversight/pauses.ts';
+import { getRiskReport } from './oversight/risk-report.ts';
 import { getProposal, listProposals, withdrawProposal } from './proposals/actions.ts';
 import { orderApproval } from './proposals/order-approval.ts';
 import { submitProposal } from './proposals/submit.ts';
@@ -30,7 +34,8 @@ import { checkKalshiDemo, diagnoseVenues } from './venues/doctor.ts';
 
 export const deskExtension: Extension = {
   actions: [
-    [getDesk, updateDesk, updateLimits, setDeskState, goPaper, goLive],
+    [getDesk, updateDesk, updateLimits, setExecution, setDeskState, goPaper, goLive],
+    [setPause, closePositions, explainTrading, noteDecision, getRiskReport],
     [
       listVenues,
       updateVenue,

@@ -57,6 +57,13 @@ class Ladder {
     return levels;
   }
 
+  sizeUpTo(enough: Size): Size {
+    let size = 0;
+    for (let index = this.#sizes.length - 1; index >= 0 && size < enough; index--)
+      size += this.#sizes[index]!;
+    return size;
+  }
+
   #indexFor(price: Price): number {
     let low = 0;
     let high = this.#prices.length;
@@ -98,6 +105,11 @@ export class OrderBook {
 
   levels(side: BookSide, countMax = Infinity): Level[] {
     return this.#ladders[side].levels(countMax);
+  }
+
+  /** All that is quoted on a side, counted from its best price and no further than is `enough`. */
+  sizeUpTo(side: BookSide, enough: Size): Size {
+    return this.#ladders[side].sizeUpTo(enough);
   }
 
   depth(levelsMax = Infinity): Depth {

@@ -4,11 +4,19 @@ import { marketWithDefaults, type Market } from '#markets/market.ts';
 import type { Fill, OrderTerms } from '#markets/order.ts';
 import { uniformGrid } from '#markets/price-grid.ts';
 import { venueOf } from '#markets/venues.ts';
-import { defaultLimits, judge, RiskState, type GateRequest } from './index.ts';
+import { defaultGuards, defaultLimits, judge, RiskState, type GateRequest } from './index.ts';
 
 export const units = (amount: number | string) => parseDecimal(String(amount));
 export const NOW_MS = Date.UTC(2026, 2, 18, 12);
 export const HOUR_MS = 3_600_000;
+/** So that a test of something else can use any price and size. */
+export const slackGuards = {
+  ...defaultGuards,
+  collar: units(1),
+  depthShare: units(1e6),
+  closeMarginSeconds: 0,
+  ordersPerMinute: 1e6,
+};
 export const NO_FEES = { formula: 'polymarket', takerRate: 0, exponent: 1 } as const;
 
 export const marketOf = (id: string, known: Partial<Market> = {}) =>
@@ -76,6 +84,7 @@ export class TestDesk {
       feedAlive: true,
       deskState: 'active',
       limits: defaultLimits,
+      guards: slackGuards,
       bankroll: units(10_000),
       risk: this.risk,
       nowMs: this.nowMs,

@@ -5,6 +5,7 @@ export * from './gate/json.ts';
 export type { GateRequest } from './gate/request.ts';
 export { describeReason, type Reason } from './gate/sentences.ts';
 export * from './gate/verdict.ts';
+export * from './guards.ts';
 export * from './limits.ts';
 export * from './loss-halts.ts';
 export type { Booking, FillBooking } from './portfolio/book-fill.ts';

@@ -5,6 +5,8 @@ export interface Limits {
   readonly orderLoss: Rate;
   readonly marketLoss: Rate;
   readonly eventLoss: Rate;
+  readonly categoryLoss: Rate;
+  readonly strategyLoss: Rate;
   readonly venueLoss: Rate;
   readonly deskLoss: Rate;
   /** The new risk that may be taken in 24 hours without a person. */
@@ -19,6 +21,8 @@ export const defaultLimits: Limits = {
   orderLoss: 50_000,
   marketLoss: 75_000,
   eventLoss: 100_000,
+  categoryLoss: 400_000,
+  strategyLoss: 400_000,
   venueLoss: 400_000,
   deskLoss: 600_000,
   approvalPerEvent: 20_000,

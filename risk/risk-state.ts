@@ -3,7 +3,7 @@ import type { Listing } from '#markets/board.ts';
 import type { Market } from '#markets/market.ts';
 import { isWorking, type OrderState } from '#markets/order-states.ts';
 import type { Fill, OrderTerms, Outcome } from '#markets/order.ts';
-import type { Venue } from '#markets/venues.ts';
+import { venues, type Venue } from '#markets/venues.ts';
 import { Commitments, type Impact } from './exposure/commitments.ts';
 import type { Losses } from './exposure/exposure.ts';
 import { UnapprovedTally } from './exposure/unapproved-tally.ts';
@@ -40,6 +40,18 @@ export interface Settlement extends Booking {
   readonly releasedOrderIds: readonly string[];
 }
 
+type Largest = readonly (readonly [name: string, exposure: Cash])[];
+
+/** Where exposure is largest, for reports. Plain JSON. */
+export interface Standing {
+  readonly markets: Largest;
+  readonly events: Largest;
+  readonly categories: Largest;
+  readonly strategies: Largest;
+  readonly freeCash: CashByVenue;
+}
+
+const MINUTE_MS = 60_000;
 const NOTHING_MARKED: readonly Position[] = [];
 
 /** A desk's cash, positions, reservations, exposure and unapproved risk, which change only together. */
@@ -47,6 +59,8 @@ export class RiskState {
   readonly #portfolio: Portfolio;
   readonly #commitments: Commitments;
   readonly #tally = new UnapprovedTally();
+  /** When each of the last minute's orders was accepted, oldest first. */
+  readonly #acceptedAtMs: number[] = [];
 
   constructor(stored: StoredRisk = { cash: {}, positions: [], orders: [], markets: [] }) {
     this.#portfolio = new Portfolio(stored.cash, stored.positions, stored.owed);
@@ -98,6 +112,37 @@ export class RiskState {
   /** New risk taken without a person in the 24 hours to `nowMs`. */
   unapprovedRisk(eventId: string, nowMs: number): { readonly event: Cash; readonly desk: Cash } {
     return this.#tally.at(nowMs, eventId);
+  }
+
+  ordersInLastMinute(nowMs: number): number {
+    while (this.#acceptedAtMs[0]! <= nowMs - MINUTE_MS) this.#acceptedAtMs.shift();
+    return this.#acceptedAtMs.length;
+  }
+
+  /** A category's or a strategy's exposure now, and if this market counted toward it with this loss. */
+  attributed(
+    kind: 'categories' | 'strategies',
+    label: string,
+    marketId: string,
+    loss: Cash,
+  ): { before: Cash; after: Cash } {
+    return this.#commitments[kind].change(label, marketId, loss);
+  }
+
+  /** Counts a market toward a strategy's limit, until nothing is staked there. Call it after reserving. */
+  attribute(marketId: string, strategy: string | undefined): void {
+    this.#commitments.strategies.label(marketId, strategy);
+  }
+
+  standing(count: number): Standing {
+    const { exposure, categories, strategies } = this.#commitments;
+    return {
+      markets: exposure.byMarket.largest(count),
+      events: exposure.byEvent.largest(count),
+      categories: categories.totals.largest(count),
+      strategies: strategies.totals.largest(count),
+      freeCash: Object.fromEntries(venues.map((venue) => [venue, this.freeCash(venue)])),
+    };
   }
 
   impactOf(market: Market, terms: OrderTerms): Impact {
@@ -206,7 +251,16 @@ export class RiskState {
 
   #add({ id, terms, state, atMs, unapprovedRisk, filled, fillCount }: StoredOrder, market: Market): void {
     const open = filled < terms.size && (state === 'awaiting_approval' || isWorking(state));
-    if (open) this.#commitments.put(id, market, { terms, filled, fillCount, unknown: state === 'unknown' });
+    const awaitsApproval = state === 'awaiting_approval';
+    if (open)
+      this.#commitments.put(id, market, {
+        terms,
+        filled,
+        fillCount,
+        unknown: state === 'unknown',
+        awaitsApproval,
+      });
+    if (!awaitsApproval) this.#acceptedAtMs.push(atMs);
     const { eventId } = market;
     this.#tally.add(id, { eventId, atMs, newRisk: unapprovedRisk, size: terms.size, filled, ended: !open });
   }

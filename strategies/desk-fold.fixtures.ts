@@ -102,6 +102,7 @@ export async function foldDesk(feed, { untilMs = Infinity, hopMs, approveAfterMs
         bankroll: BANKROLL,
         staked: state.staked,
         lossMax: ORDER_LOSS_MAX,
+        nowMs,
         settings: defaultSizingSettings,
       });
       if (sizing.kind === 'order') propose(state, { ...sizing, market, strategy, forecast, atMs: nowMs });

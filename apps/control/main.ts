@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { addAuditCommand } from './commands/audit.ts';
 import { addBookCommand } from './commands/book.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
+import { addHaltCommand } from './commands/halt.ts';
 import { addHistoryCommand } from './commands/history.ts';
 import { addImportCommand } from './commands/import.ts';
 import { addRecordCommand } from './commands/record.ts';
@@ -16,6 +17,7 @@ for (const add of [
   addStartCommand,
   addSignInCommand,
   addImportCommand,
+  addHaltCommand,
   addDoctorCommand,
   addAuditCommand,
   addBookCommand,

@@ -9,6 +9,7 @@ import { id, requiredText, text } from '../actions/fields.ts';
 import { notFound, type InCompany } from '../actions/lookup.ts';
 import { pageOf, paging, readPage } from '../actions/paging.ts';
 import { can } from '../actions/permissions.ts';
+import { invalidField } from '../actions/validate.ts';
 import { lockCompany } from '../companies/company.ts';
 import { approvalSchema, approvalStatus, type Approval } from './approval.ts';
 
@@ -30,20 +31,33 @@ function tooLate({ status, decidedBy, reason }: Approval): Refusal {
 
 async function decide(
   change: Change<PersonActor>,
-  decision: { id: string; status: 'approved' | 'rejected'; reason?: string },
+  {
+    terms: changes,
+    ...decision
+  }: { id: string; status: 'approved' | 'rejected'; reason?: string; terms?: Record<string, unknown> },
 ): Promise<Approval> {
-  const kind = change.core.registry.approvalKinds.get((await readApproval(change, decision)).kind);
+  const asked = await readApproval(change, decision);
+  const kind = change.core.registry.approvalKinds.get(asked.kind);
   assert(kind, 'every approval has a registered kind');
   requireLevel(await accessLevelOf(change, change.actor.id), {
     name: `approvals.decide (${kind.name})`,
     levels: kind.levels,
   });
 
+  if (changes && !kind.amend)
+    throw invalidField('terms', `a request of the kind ${kind.name} is approved as it is`);
+  const amended = changes && (await kind.amend?.(change, asked, changes));
+
   // Carrying out the terms may need this lock, and it must come before the request's own.
   await lockCompany(change);
   const decided = await change.db
     .updateTable('approvals')
-    .set({ ...decision, decidedBy: JSON.stringify(refOf(change.actor)), decidedAt: new Date() })
+    .set({
+      ...decision,
+      ...(amended && { ...amended, terms: JSON.stringify(amended.terms) }),
+      decidedBy: JSON.stringify(refOf(change.actor)),
+      decidedAt: new Date(),
+    })
     .where((row) => row.and({ id: decision.id, status: 'pending' }))
     .where('expiresAt', '>', new Date())
     .returningAll()
@@ -87,7 +101,13 @@ export const approvalActions = [
     route: 'POST /approvals/:id/approve',
     access: can.decide,
     subject: 'approval',
-    input: z.strictObject({ id }),
+    input: z.strictObject({
+      id,
+      terms: z
+        .record(text(100), text(100))
+        .optional()
+        .describe('For an order: a smaller `size`, another worst `price`, or both.'),
+    }),
     output: approvalSchema,
     handler: (change, input) => decide(change, { ...input, status: 'approved' }),
   }),

@@ -30,6 +30,12 @@ export interface ApprovalKind {
   readonly name: string;
   /** Who may decide. */
   readonly levels: readonly AccessLevel[];
+  /** Where a person may approve other terms than those asked for: checks the changes, and restates the request. */
+  amend?(
+    change: Change,
+    approval: Approval,
+    changes: Record<string, unknown>,
+  ): Promise<Pick<Approval, 'summary' | 'terms'>>;
   /** Carries out the terms, in the transaction that records the decision. */
   onApproved(change: Change<PersonActor>, approval: Approval): Promise<void>;
   /** When it is rejected or expires. */

@@ -3,36 +3,34 @@ import { Refusal } from '#base/errors.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
 import { accessLevelOf } from '#core/actions/authorize.ts';
 import { text } from '#core/actions/fields.ts';
-import type { InCompany } from '#core/actions/lookup.ts';
+import { notFound, type InCompany } from '#core/actions/lookup.ts';
 import { can } from '#core/actions/permissions.ts';
 import { voidApprovals } from '#core/approvals/requests.ts';
-import { deskStates, type DeskState, type Limits } from '#risk/index.ts';
+import { workingStates } from '#markets/order-states.ts';
+import { deskStates } from '#risk/index.ts';
 import { tellEngine } from '../engine/inbox.ts';
 import { canOnDesk } from '../permissions.ts';
 import { orderApproval } from '../proposals/order-approval.ts';
 import { readVenues } from '../venues/venue.ts';
-import { deskSchema, limitsSchema, noDesk, readDesk, speed, type Desk } from './desk.ts';
+import { deskSchema, limitsSchema, lockDesk, readDesk, speed, type Desk } from './desk.ts';
 
 async function showDesk(company: InCompany): Promise<Desk> {
   const desk = await readDesk(company);
   const isReal =
     desk.mode === 'live' &&
     (await readVenues(company)).some(({ openedAt, simulated }) => openedAt && !simulated);
+  const { workingOrders } = await company.db
+    .selectFrom('orders')
+    .select((row) => row.fn.countAll<number>().as('workingOrders'))
+    .where('companyId', '=', company.companyId)
+    .where('status', 'in', workingStates)
+    .executeTakeFirstOrThrow();
   return {
     ...desk,
+    workingOrders,
     source: desk.source.kind,
     money: desk.mode !== 'live' ? 'paper' : isReal ? 'real' : 'simulated',
   };
-}
-
-/** Every batch locks this row too, so no order is judged by the old terms after the change has been answered. */
-function lockDesk({ db, companyId }: InCompany): Promise<{ state: DeskState }> {
-  return db
-    .selectFrom('desks')
-    .select('state')
-    .where('companyId', '=', companyId)
-    .forNoKeyUpdate()
-    .executeTakeFirstOrThrow(noDesk);
 }
 
 const subject = (): string => 'desk:settings';
@@ -76,8 +74,8 @@ export const updateLimits = defineCommand({
     await lockDesk(change);
     const before = await readDesk(change);
     const limits = { ...before.limits, ...changes };
-    const loosened = (Object.keys(limits) as (keyof Limits)[]).find(
-      (name) => limits[name] > before.limits[name],
+    const loosened = (Object.keys(limits) as (keyof typeof limits)[]).find((name) =>
+      name === 'closeMarginSeconds' ? limits[name] < before.limits[name] : limits[name] > before.limits[name],
     );
     if (loosened && (actor.kind !== 'person' || (await accessLevelOf(change, actor.id)) !== 'owner')) {
       throw new Refusal('forbidden', `${loosened}: only an owner may loosen a limit`);
@@ -91,6 +89,28 @@ export const updateLimits = defineCommand({
       .updateTable('desks')
       .set({ limitsVersion: version })
       .where('companyId', '=', companyId)
+      .execute();
+    return showDesk(change);
+  },
+});
+
+export const setExecution = defineCommand({
+  name: 'desk.setExecution',
+  summary: "Set whether a strategy's orders take what is offered or rest at the best bid",
+  route: 'PATCH /desk/strategies/:name',
+  access: { ...canOnDesk.setState, agents: 'never' },
+  subject,
+  input: deskSchema.shape.strategies.element.strict(),
+  output: deskSchema,
+  async handler(change, wanted) {
+    await lockDesk(change);
+    const before = (await readDesk(change)).strategies;
+    if (!before.some(({ name }) => name === wanted.name)) throw notFound('strategy on this desk')();
+    const strategies = JSON.stringify(before.map((each) => (each.name === wanted.name ? wanted : each)));
+    await change.db
+      .updateTable('desks')
+      .set({ strategies })
+      .where('companyId', '=', change.companyId)
       .execute();
     return showDesk(change);
   },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { notify } from '#base/database/notifications.ts';
 import type { Cash } from '#base/money/index.ts';
 import type { Change } from '#core/actions/change.ts';
-import type { Posting, Limits } from '#risk/index.ts';
+import type { Posting } from '#risk/index.ts';
 import type { Venue } from '#markets/venues.ts';
 import { DESK_FREE_TOPIC } from '../engine/lease.ts';
 import { writeJournal } from '../ledger/journal.ts';
@@ -17,7 +17,7 @@ export interface NewVenue {
 
 export interface NewDesk extends Pick<StoredDesk, 'mode' | 'source' | 'speed' | 'strategies' | 'sizing'> {
   readonly bankroll: Cash;
-  readonly limits: Limits;
+  readonly limits: StoredDesk['limits'];
   readonly venues: readonly NewVenue[];
   /** Puts the bankroll in the ledger. */
   readonly opening: readonly Posting[];

@@ -5,9 +5,9 @@ import { cashInput, name, requiredText } from '#core/actions/fields.ts';
 import { invalidField, validate } from '#core/actions/validate.ts';
 import type { TemplateSection } from '#core/templates/template.ts';
 import { venues, type Venue } from '#markets/venues.ts';
-import { defaultLimits, RiskState, type Posting } from '#risk/index.ts';
+import { defaultGuards, defaultLimits, RiskState, type Posting } from '#risk/index.ts';
 import { builtInStrategies } from '#strategies/built-in/index.ts';
-import { defaultSizingSettings } from '#strategies/trading/settings.ts';
+import { defaultSizingSettings, executions } from '#strategies/trading/settings.ts';
 import { defaultFilters } from '../venues/default-selection.ts';
 import { settingsSchema, type VenueSettings } from '../venues/venue.ts';
 import { limitsSchema, sizingSchema, speed, type FeedSource } from './desk.ts';
@@ -27,7 +27,7 @@ const sectionSchema = z.strictObject({
   limits: limitsSchema.partial().default({}),
   sizing: sizingSchema.partial().default({}),
   strategies: z
-    .array(z.strictObject({ name: strategyName }))
+    .array(z.strictObject({ name: strategyName, execution: z.enum(executions).default('take') }))
     .max(50)
     .default([]),
   venues: z.partialRecord(z.enum(venues), settingsSchema.partial()).default({}),
@@ -98,7 +98,7 @@ export async function readDeskSection(given: unknown): Promise<{ desk: NewDesk; 
   const desk = {
     ...{ mode, source, bankroll, strategies },
     speed: section.speed ?? (source.kind === 'practice' ? DEFAULT_PRACTICE_SPEED : 1),
-    limits: { ...defaultLimits, ...section.limits },
+    limits: { ...defaultLimits, ...defaultGuards, ...section.limits },
     sizing: { ...defaultSizingSettings, ...section.sizing },
     venues: connected,
     opening: splitEvenly(bankroll, traded.length > 0 ? traded : venues),

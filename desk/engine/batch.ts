@@ -20,6 +20,7 @@ export interface DeskProposal {
   readonly id: string;
   readonly terms: OrderTerms;
   readonly author: ActorRef;
+  readonly forecast: { readonly strategy: string; readonly atMs: number } | undefined;
   status: ProposalStatus;
   denials: StatedReason[];
   verdicts: StoredVerdict[];

@@ -13,6 +13,7 @@ export interface DeskOrder extends SentOrder {
   readonly author: ActorRef;
   readonly unapprovedRisk: Cash;
   readonly reduces: boolean;
+  readonly strategy: string | null;
   venueOrderId?: string | undefined;
   request?: unknown;
   state: OrderState;
@@ -44,10 +45,10 @@ export function deskOrderOf(row: Selectable<Tables['orders']>): DeskOrder {
 
 export function rowOfOrder(order: DeskOrder): NewRow<'orders'> {
   const { id, proposalId, unapprovedRisk, reduces, statusReason, cancelReason, needsPerson } = order;
-  const { filled, fillCount, provisional, voided } = order;
+  const { filled, fillCount, provisional, voided, strategy } = order;
   return {
     ...{ id, proposalId, unapprovedRisk, reduces, statusReason, cancelReason, needsPerson },
-    ...{ filled, fillCount, provisional, voided },
+    ...{ filled, fillCount, provisional, voided, strategy },
     ...rowOfTerms(order.terms),
     status: order.state,
     author: JSON.stringify(order.author),

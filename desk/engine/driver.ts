@@ -4,7 +4,7 @@ import type { GateRequest } from '#risk/index.ts';
 import type { FeedStatus, StoredDesk } from '../desks/desk.ts';
 import type { Message } from './inbox.ts';
 
-export type Conditions = Pick<GateRequest, 'feedAlive' | 'venueHold' | 'unreconciled'>;
+export type Conditions = Pick<GateRequest, 'feedAlive' | 'venueHold' | 'unreconciled' | 'shardCash'>;
 
 /** What moves a desk's floor on: a recording played at a pace, or the venues as they speak. */
 export interface Driver {

@@ -21,6 +21,7 @@ import { storeBatch } from './store-batch.ts';
 const FLUSH_EVERY_MS = 500;
 const FLUSH_AFTER_END_EVERY_MS = 2_000;
 const STEP_EVERY_MS_MIN = 10;
+const LARGEST_KEPT = 10;
 
 const engineActor = systemActor('Desk engine');
 
@@ -41,6 +42,7 @@ class Engine {
   #desk: StoredDesk;
   #hasMail = true;
   #flushAtMs = 0;
+  #isStandingStale = true;
 
   constructor(parts: Parts, desk: StoredDesk) {
     this.#parts = parts;
@@ -106,12 +108,15 @@ class Engine {
     const wasSent = (kind: Message['kind']): boolean => messages.some((message) => message.kind === kind);
     if (wasSent('resumed')) floor.losses.forgive();
     if (wasSent('halted')) floor.halt();
-    if (wasSent('tightened')) floor.stopNewRisk();
+    if (wasSent('tightened')) floor.stopNewRisk({ code: 'DESK_REDUCE_ONLY' });
+    if (wasSent('paused')) floor.pause(this.#desk.paused);
     this.#tighten();
 
-    const { state: deskState, limits, limitsVersion, bankroll } = this.#desk;
+    const { state: deskState, limits, limitsVersion, bankroll, paused } = this.#desk;
     const sitting: Sitting = {
-      ...{ batch: floor.batch, deskState, limits, limitsVersion, bankroll },
+      ...{ batch: floor.batch, deskState, limits, limitsVersion, bankroll, paused },
+      guards: limits,
+      breaches: floor.losses.breaches(),
       nowMs: driver.clockMs ?? 0,
       conditionsFor: (terms) => driver.conditionsFor(terms),
       admits: (terms) => floor.venueFor(terms.marketId)?.admit() ?? false,
@@ -125,7 +130,7 @@ class Engine {
   #hear(message: Message, sitting: Sitting): void {
     const { floor, driver } = this.#parts;
     const order = 'orderId' in message ? floor.blotter.find(message) : undefined;
-    if (message.kind === 'approved') floor.gatekeeper.judgeApproved(message.proposalId, sitting);
+    if (message.kind === 'approved') floor.gatekeeper.judgeApproved(message, sitting);
     else if (message.kind === 'dropped')
       floor.gatekeeper.drop(message.proposalId, message.denial, floor.batch);
     else if (message.kind === 'cancel' && order) floor.cancel(order, message.reason);
@@ -143,19 +148,25 @@ class Engine {
     const data = { state: 'reduce-only', reason: reason.message, breach: reason };
     floor.batch.record('desk.setState', { subject: 'desk:state', data });
     floor.batch.wake('risk', 'desk-tightened', 'desk:state');
-    floor.stopNewRisk();
+    floor.stopNewRisk({ code: 'DESK_REDUCE_ONLY' });
   }
 
   async #storeDesk(change: Change, judgedIds: readonly string[]): Promise<void> {
     const { floor, driver } = this.#parts;
     const { clockMs, feed, fault } = driver;
     const { companyId, state, stateReason } = this.#desk;
-    if (feed !== this.#desk.feed || floor.batch.markets.length > 0) change.touch('desk');
+    if (feed !== this.#desk.feed || floor.batch.markets.length + floor.batch.orders.size > 0)
+      change.touch('desk');
+    // Ranking reads every position, so it is left out of the commits that only judge.
+    this.#isStandingStale ||= floor.batch.happenings.length > 0;
+    const ranks = this.#isStandingStale && (floor.batch.journal.length > 0 || judgedIds.length === 0);
+    if (ranks) this.#isStandingStale = false;
     await change.db
       .updateTable('desks')
       .set({
         ...{ state, stateReason, feed, fault },
         clock: clockMs === undefined ? null : new Date(clockMs),
+        standing: ranks ? JSON.stringify(floor.risk.standing(LARGEST_KEPT)) : undefined,
         lossWatch: floor.losses.watch && JSON.stringify(floor.losses.watch),
         exposure: JSON.stringify(
           Object.fromEntries(venues.map((venue) => [venue, floor.risk.exposure(venue)])),

@@ -5,7 +5,8 @@ import type { TradingVenue } from '#connectors/venue/trading.ts';
 import { MarketBoard } from '#markets/board.ts';
 import type { MarketEvent } from '#markets/events.ts';
 import { venueOf, type Venue } from '#markets/venues.ts';
-import { reasonToJson, type RiskState } from '#risk/index.ts';
+import { reasonToJson, type Denial, type RiskState } from '#risk/index.ts';
+import type { StoredDesk } from '../desks/desk.ts';
 import { Batch } from './batch.ts';
 import { Blotter } from './blotter.ts';
 import { Bookkeeper } from './bookkeeper.ts';
@@ -104,7 +105,7 @@ export class Floor {
 
     if (listing.status === 'settled' || listing.status === 'closed') {
       const denial = reasonToJson({ code: 'MARKET_NOT_OPEN', status: listing.status });
-      this.gatekeeper.dropAll(denial, batch, event.marketId);
+      this.gatekeeper.dropAll(denial, batch, ({ terms }) => terms.marketId === event.marketId);
     }
     if (event.kind !== 'settled') return batch.notePositions(this.risk.observe(listing));
     this.bookkeeper.settle(listing, event);
@@ -147,11 +148,27 @@ export class Floor {
     for (const order of this.blotter.working()) this.cancel(order, 'The desk was halted.');
   }
 
-  /** An order that was accepted earlier must not add risk once the desk may only reduce. */
-  stopNewRisk(): void {
-    this.gatekeeper.dropAll(reasonToJson({ code: 'DESK_REDUCE_ONLY' }), this.batch);
-    for (const order of this.blotter.working())
-      if (!order.reduces) this.cancel(order, 'The desk may only reduce.');
+  /** An order that was accepted earlier must not add risk once that has been forbidden. */
+  stopNewRisk(
+    why: Denial,
+    covers: (marketId: string, strategy: string | undefined) => boolean = () => true,
+  ): void {
+    const denial = reasonToJson(why);
+    this.gatekeeper.dropAll(
+      denial,
+      this.batch,
+      ({ terms, forecast, verdicts }) => !verdicts[0]!.reduces && covers(terms.marketId, forecast?.strategy),
+    );
+    for (const order of this.blotter.working()) {
+      if (!order.reduces && covers(order.terms.marketId, order.strategy ?? undefined))
+        this.cancel(order, denial.message);
+    }
+  }
+
+  pause({ markets, strategies }: StoredDesk['paused']): void {
+    this.stopNewRisk({ code: 'MARKET_PAUSED' }, (marketId) => markets.includes(marketId));
+    for (const strategy of strategies)
+      this.stopNewRisk({ code: 'STRATEGY_PAUSED', strategy }, (_marketId, behind) => behind === strategy);
   }
 
   /** With no more prices to come, nothing can fill. */

@@ -4,6 +4,7 @@ import type { Tables } from '#base/database/database.ts';
 import { newId } from '#base/ids.ts';
 import { formatCash } from '#base/money/index.ts';
 
+import type { ActorRef } from '#core/actions/actor.ts';
 import type { MarketBoard } from '#markets/board.ts';
 import { EMPTY_DEPTH } from '#markets/book.ts';
 import type { OrderTerms } from '#markets/order.ts';
@@ -18,7 +19,10 @@ import type { QueuedProposal } from './mail.ts';
 import { STORED_LEVELS } from './market-recorder.ts';
 
 /** What every verdict of one batch shares. */
-export interface Sitting extends Pick<GateRequest, 'deskState' | 'limits' | 'bankroll' | 'nowMs'> {
+export interface Sitting extends Pick<
+  GateRequest,
+  'deskState' | 'breaches' | 'paused' | 'limits' | 'guards' | 'bankroll' | 'nowMs'
+> {
   readonly limitsVersion: number;
 
   readonly batch: Batch;
@@ -29,7 +33,9 @@ export interface Sitting extends Pick<GateRequest, 'deskState' | 'limits' | 'ban
 
 export function deskProposalOf(row: Selectable<Tables['proposals']>): DeskProposal {
   const { id, author, status, denials, verdicts, approvalId, orderId } = row;
-  return { id, terms: termsOf(row), author, status, denials, verdicts, approvalId, orderId };
+  const forecast =
+    row.strategy === null ? undefined : { strategy: row.strategy, atMs: row.forecastAt!.getTime() };
+  return { id, terms: termsOf(row), author, forecast, status, denials, verdicts, approvalId, orderId };
 }
 
 /** Shorter than the lease, so an engine that freezes after its commit cannot send behind its successor. */
@@ -80,6 +86,7 @@ export class Gatekeeper {
     if (verdict.status !== 'awaiting_approval') return;
     const { market } = this.#board.get(row.market)!;
     this.#risk.reserve(proposal.id, market, proposal.terms, verdict, sitting.nowMs);
+    this.#risk.attribute(market.id, proposal.forecast?.strategy);
     this.#waiting.set(proposal.id, proposal);
     proposal.approvalId = newId();
     sitting.batch.approvalRequests.push({
@@ -95,9 +102,12 @@ export class Gatekeeper {
   }
 
   /** An approval is used once: whatever the second verdict is, the proposal no longer waits. */
-  judgeApproved(proposalId: string, sitting: Sitting): void {
+  judgeApproved(
+    { proposalId, size, price }: { proposalId: string } & Pick<OrderTerms, 'size' | 'price'>,
+    sitting: Sitting,
+  ): void {
     const proposal = this.#stopWaiting(proposalId);
-    if (proposal) this.#judge(proposal, sitting);
+    if (proposal) this.#judge({ ...proposal, terms: { ...proposal.terms, size, price } }, sitting);
   }
 
   /** Ends a proposal that was waiting for a person, and takes back its request if that is still open. */
@@ -108,11 +118,22 @@ export class Gatekeeper {
     batch.voidedApprovals.push({ proposalId, reason: denial.message });
   }
 
-  /** In one market, or in all. */
-  dropAll(denial: StatedReason, batch: Batch, marketId?: string): void {
-    for (const { id, terms } of this.#waiting.values()) {
-      if (marketId === undefined || terms.marketId === marketId) this.drop(id, denial, batch);
-    }
+  dropAll(
+    denial: StatedReason,
+    batch: Batch,
+    matches: (proposal: DeskProposal) => boolean = () => true,
+  ): void {
+    for (const proposal of this.#waiting.values())
+      if (matches(proposal)) this.drop(proposal.id, denial, batch);
+  }
+
+  #pendingOf({ kind, id }: ActorRef): number | undefined {
+    return kind === 'agent'
+      ? this.#waiting
+          .values()
+          .filter(({ author }) => author.id === id)
+          .toArray().length
+      : undefined;
   }
 
   #stopWaiting(proposalId: string): DeskProposal | undefined {
@@ -131,6 +152,8 @@ export class Gatekeeper {
       terms,
       listing,
       risk: this.#risk,
+      forecast: proposal.forecast,
+      pendingOfAgent: this.#pendingOf(proposal.author),
       approved: approvalId !== null,
     };
     let verdict = judge(request);
@@ -171,6 +194,7 @@ export class Gatekeeper {
       atMs: nowMs,
       unapprovedRisk: verdict.unapprovedRisk,
       reduces: verdict.reduces,
+      strategy: proposal.forecast?.strategy ?? null,
       state: 'sending',
       statusReason: null,
       sendByMs: nowMs + SEND_WITHIN_MS,
@@ -182,6 +206,7 @@ export class Gatekeeper {
       voided: 0,
     };
     this.#risk.reserve(order.id, this.#board.get(terms.marketId)!.market, terms, verdict, nowMs);
+    this.#risk.attribute(terms.marketId, proposal.forecast?.strategy);
     proposal.orderId = order.id;
     batch.orders.add(order);
     batch.toSend.push(order);

@@ -1,6 +1,7 @@
 import type { RawBuilder } from 'kysely';
 import { notification } from '#base/database/notifications.ts';
 import { newId } from '#base/ids.ts';
+import type { Price, Size } from '#base/money/index.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import type { Venue } from '#markets/venues.ts';
 import type { StatedReason } from '../proposals/proposal.ts';
@@ -8,7 +9,7 @@ import type { Difference } from './live/differences.ts';
 
 /** What reaches the engine besides proposals. Whoever writes one has already audited it. */
 export type Message =
-  | { readonly kind: 'approved'; readonly proposalId: string }
+  | { readonly kind: 'approved'; readonly proposalId: string; readonly size: Size; readonly price: Price }
   | { readonly kind: 'dropped'; readonly proposalId: string; readonly denial: StatedReason }
   | { readonly kind: 'cancel' | 'absent'; readonly orderId: string; readonly reason: string }
   | {
@@ -17,7 +18,7 @@ export type Message =
       readonly differences: readonly Difference[];
       readonly isTransfer: boolean;
     }
-  | { readonly kind: 'halted' | 'tightened' | 'resumed' };
+  | { readonly kind: 'halted' | 'tightened' | 'paused' | 'resumed' };
 
 export const inboxTopicOf = (companyId: string): string => `inbox:${companyId}`;
 

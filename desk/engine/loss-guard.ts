@@ -25,7 +25,7 @@ export class LossGuard {
   observe(equity: Cash, nowMs: number): void {
     const before = this.#watch;
     this.#watch = watchEquity(before ?? startLossWatch(equity, nowMs), equity, nowMs);
-    if (this.#watch !== before) this.#breach ??= this.#breaches()[0];
+    if (this.#watch !== before) this.#breach ??= this.breaches()[0];
   }
 
   /** For a change in equity that is no profit or loss, such as a deposit. */
@@ -41,7 +41,7 @@ export class LossGuard {
   }
 
   takeBreach(): LossBreach | undefined {
-    const breach = this.#breach ?? this.#breaches()[0];
+    const breach = this.#breach ?? this.breaches()[0];
     this.#breach = undefined;
     return breach;
   }
@@ -49,13 +49,13 @@ export class LossGuard {
   /** A person who resumes the desk accepts the losses that stopped it. A limit that still holds keeps its count. */
   forgive(): void {
     this.#breach = undefined;
-    for (const { code } of this.#breaches()) {
+    for (const { code } of this.breaches()) {
       const start = code === 'DAILY_LOSS' ? 'dayStartEquity' : 'peakEquity';
       this.#watch &&= { ...this.#watch, [start]: this.#watch.equity };
     }
   }
 
-  #breaches(): LossBreach[] {
+  breaches(): LossBreach[] {
     return this.#watch ? lossBreaches(this.#watch, this.terms.limits, this.terms.bankroll) : [];
   }
 }

@@ -32,7 +32,9 @@ export async function collectMail({ db, companyId }: InCompany): Promise<Mail> {
   const messages = inbox
     .toSorted((a, b) => (a.id < b.id ? -1 : 1))
     .map(({ message, isOld: late }): Message =>
-      message.kind === 'approved' && late ? { ...message, kind: 'dropped', denial: TOO_LATE } : message,
+      message.kind === 'approved' && late
+        ? { proposalId: message.proposalId, kind: 'dropped', denial: TOO_LATE }
+        : message,
     );
 
   const proposals = await db

@@ -81,6 +81,16 @@ export async function restore(company: InCompany): Promise<Restored> {
   const markets = stored.map(({ terms }) => terms);
 
   const risk = new RiskState({ cash, positions, owed: owedIn(balances), orders: reserved, markets });
+  const staked = await db
+    .selectFrom('orders')
+    .select(['market', 'strategy'])
+    .distinct()
+    .where('companyId', '=', companyId)
+    .where(sql<boolean>`market = any(${marketIds})`)
+    .where((row) => row('filled', '>', 0).or('status', 'in', workingStates))
+    .execute();
+  for (const { market, strategy } of [...staked, ...waitingRows])
+    risk.attribute(market, strategy ?? undefined);
   return {
     desk,
     risk,

@@ -16,7 +16,7 @@ const positionSchema = z
     size,
     cost: cash,
     fees: cash,
-    mark: price.describe('The best bid for the outcome.'),
+    mark: price.describe('What a sale would bring, from the firm bid.'),
     markStale: z.boolean().describe('The book gives no mark now, so this is its last one.'),
     value: cash,
     profit: cash.describe('At its mark, after fees.'),

@@ -22,6 +22,7 @@ const orderSchema = termsSchema
     statusReason: z.string().nullable(),
     filled: size,
     provisional: size.describe('Matched, but not yet final at the venue.'),
+    strategy: z.string().nullable(),
     venueOrderId: z.string().nullable(),
     needsPerson: z.boolean().describe('It is unknown, and the venue cannot say.'),
     author: actorRefSchema,

@@ -44,6 +44,7 @@ export const proposalSchema = termsSchema
     marketTitle: z.string(),
     reason: z.string(),
     forecastId: id.nullable(),
+    strategy: z.string().nullable(),
     status: proposalStatus.describe('One that waited for approval ends as `accepted` or `denied`.'),
     denials: z.array(reasonSchema),
     verdicts: z.array(verdictSchema).describe('Oldest first. An approved order is judged a second time.'),

@@ -4,7 +4,7 @@ import { pause } from '#base/repeat.ts';
 import { defineHandoff, type Context } from '#core/actions/action.ts';
 import { clientId, id, priceInput, requiredText, sizeInput, time } from '#core/actions/fields.ts';
 import { clientIdReused, hashOfInput } from '#core/actions/idempotency.ts';
-import { checkReference } from '#core/actions/lookup.ts';
+
 import { invalidField } from '#core/actions/validate.ts';
 import { orderTypes, outcomes, rests, sides } from '#markets/order.ts';
 import { authoredBy } from '../authorship.ts';
@@ -36,13 +36,26 @@ const newProposalSchema = z.strictObject({
   forecastId: id.optional(),
 });
 
+async function forecastBehind(
+  { db, companyId }: Context,
+  { forecastId, market }: z.output<typeof newProposalSchema>,
+): Promise<{ strategy: string; forecastAt: Date } | undefined> {
+  if (forecastId === undefined) return undefined;
+  return db
+    .selectFrom('forecasts')
+    .select(['strategy', 'at as forecastAt'])
+    .where((row) => row.and({ companyId, market, id: forecastId }))
+    .executeTakeFirstOrThrow(() => invalidField('forecastId', "is not one of this market's forecasts"));
+}
+
 /** Stores the proposal, unless it is a repeat. Either way it gives the one stored id. */
 async function enqueue(context: Context, input: z.output<typeof newProposalSchema>): Promise<string> {
   const { db, companyId } = context;
   const inputHash = hashOfInput(input);
+  const forecast = await forecastBehind(context, input);
   const added = await db
     .insertInto('proposals')
-    .values({ ...authoredBy(context), ...input, inputHash })
+    .values({ ...authoredBy(context), ...input, ...forecast, inputHash })
     .onConflict((conflict) => conflict.doNothing())
     .returning(['id', ringEngine(companyId).as('rung')])
     .executeTakeFirst();
@@ -96,7 +109,7 @@ export const submitProposal = defineHandoff({
       );
     }
     await readDesk(context);
-    await checkReference(context, 'forecastId', 'forecasts', input.forecastId);
+
     return awaitVerdict(context, await enqueue(context, input));
   },
 });

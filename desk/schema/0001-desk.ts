@@ -12,6 +12,7 @@ create table desks (
   venues_version integer not null default 1,
   state text not null default 'active' check (state in ('active', 'reduce-only', 'halted')),
   state_reason text,
+  paused jsonb not null default '{"markets": [], "strategies": []}',
 
   -- From here on, only the engine that holds the lease writes.
   worker_id text,
@@ -21,6 +22,7 @@ create table desks (
   feed text not null default 'starting' check (feed in ('starting', 'running', 'slowed', 'ended', 'failed')),
   fault text,
   loss_watch jsonb,
+  standing jsonb,
   exposure jsonb not null default '{}'
 );
 
@@ -157,6 +159,8 @@ create table proposals (
   expires_at timestamptz,
   reason text not null,
   forecast_id uuid,
+  strategy text,
+  forecast_at timestamptz,
   status text not null default 'queued' check (status in ('queued', 'accepted', 'awaiting_approval', 'denied')),
   denials jsonb not null default '[]',
   verdicts jsonb not null default '[]',
@@ -173,6 +177,15 @@ create unique index one_proposal_per_forecast on proposals (forecast_id) where s
 create index on proposals (company_id, id);
 create index on proposals (company_id, market, id);
 create index on proposals (company_id, status, id) where status in ('queued', 'awaiting_approval');
+
+create table trader_notes (
+  company_id uuid not null,
+  market text not null,
+  forecast_id uuid not null,
+  has_edge boolean not null,
+  reason text not null,
+  primary key (company_id, market)
+);
 
 create table desk_inbox (
   id uuid primary key,
@@ -206,12 +219,14 @@ create table orders (
   needs_person boolean not null,
   unapproved_risk bigint not null,
   reduces boolean not null,
+  strategy text,
   author jsonb not null,
   at timestamptz not null,
   foreign key (company_id, market) references markets
 );
 create index on orders (company_id, id);
 create index on orders (company_id, at);
+create index on orders (company_id, market, id);
 create unique index on orders (company_id, venue_order_id) where venue_order_id is not null;
 create index on orders (company_id) where status in ('sending', 'open', 'cancelling', 'unknown');
 
@@ -234,6 +249,7 @@ create table fills (
 );
 create index on fills (company_id, id);
 create index on fills (order_id);
+create index on fills (company_id, market);
 create index on fills (company_id) where status = 'provisional';
 
 create table settlements (

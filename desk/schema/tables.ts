@@ -12,9 +12,9 @@ import type { Market, MarketStatus, ResultSource } from '#markets/market.ts';
 import type { OrderState } from '#markets/order-states.ts';
 import type { OrderType, Outcome, Side } from '#markets/order.ts';
 import type { Venue } from '#markets/venues.ts';
-import type { DeskState, Limits, LossWatch, Position, Posting } from '#risk/index.ts';
+import type { DeskState, Guards, Limits, LossWatch, Position, Posting, Standing } from '#risk/index.ts';
 import type { SignalDirection, SignalKind } from '#strategies/research/signal.ts';
-import type { SizingSettings } from '#strategies/trading/settings.ts';
+import type { Execution, SizingSettings } from '#strategies/trading/settings.ts';
 import type { DeskMode, FeedSource, FeedStatus } from '../desks/desk.ts';
 import type { Message } from '../engine/inbox.ts';
 import type { StoredTrade } from '../market-data/market-view.ts';
@@ -56,12 +56,13 @@ declare module '#base/database/database.ts' {
       source: Json<FeedSource>;
       speed: number;
       bankroll: Cash;
-      strategies: Json<{ name: string }[]>;
+      strategies: Json<{ name: string; execution: Execution }[]>;
       sizing: Json<SizingSettings>;
       limitsVersion: Generated<number>;
       venuesVersion: Generated<number>;
       state: Generated<DeskState>;
       stateReason: string | null;
+      paused: JsonWithDefault<{ markets: string[]; strategies: string[] }>;
       workerId: string | null;
       epoch: Generated<number>;
       leaseUntil: Generated<Date>;
@@ -69,9 +70,10 @@ declare module '#base/database/database.ts' {
       feed: Generated<FeedStatus>;
       fault: string | null;
       lossWatch: NullableJson<LossWatch>;
+      standing: NullableJson<Standing>;
       exposure: JsonWithDefault<Partial<Record<Venue, Cash>>>;
     };
-    deskLimits: { companyId: string; version: number; limits: Json<Limits> };
+    deskLimits: { companyId: string; version: number; limits: Json<Limits & Guards> };
     deskVenues: {
       companyId: string;
       venue: Venue;
@@ -134,12 +136,15 @@ declare module '#base/database/database.ts' {
         inputHash: string;
         reason: string;
         forecastId: string | null;
+        strategy: string | null;
+        forecastAt: Date | null;
         status: Generated<ProposalStatus>;
         denials: JsonWithDefault<StatedReason[]>;
         verdicts: JsonWithDefault<StoredVerdict[]>;
         approvalId: string | null;
         orderId: string | null;
       };
+    traderNotes: { companyId: string; market: string; forecastId: string; hasEdge: boolean; reason: string };
     deskInbox: CompanyRow & { message: Json<Message> };
     orders: DeskEvent &
       TermsRow & {
@@ -157,6 +162,7 @@ declare module '#base/database/database.ts' {
         needsPerson: boolean;
         unapprovedRisk: Cash;
         reduces: boolean;
+        strategy: string | null;
         author: Json<ActorRef>;
       };
     fills: DeskEvent &

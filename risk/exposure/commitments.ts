@@ -3,6 +3,7 @@ import type { Market } from '#markets/market.ts';
 import type { OrderTerms } from '#markets/order.ts';
 import type { Venue } from '#markets/venues.ts';
 import type { Portfolio } from '../portfolio/portfolio.ts';
+import { Attribution } from './attribution.ts';
 import { Exposure, type Losses } from './exposure.ts';
 import { openingCost, reservationFor, type OpenOrder, type Reservation } from './reservation.ts';
 import { stakeOf, unreservedSize } from './stake.ts';
@@ -24,6 +25,9 @@ export interface Impact {
   /** It could leave a sale, itself or an open one, with nothing to sell. */
   readonly oversells: boolean;
   readonly unknownOrders: number;
+  /** The market's other open orders. */
+  readonly open: readonly OpenOrder[];
+  readonly reservedInShard: Cash;
 }
 
 interface Commitment {
@@ -37,6 +41,8 @@ export class Commitments {
   readonly #byMarket = new Map<string, Commitment>();
   readonly #byOrder = new Map<string, Commitment>();
   readonly exposure = new Exposure();
+  readonly categories = new Attribution();
+  readonly strategies = new Attribution();
   // Without it, an order that will be cancelled or rejected could hide the risk of closing a hedge.
   readonly #exposureOfPositions = new Exposure();
 
@@ -111,6 +117,8 @@ export class Commitments {
       closable,
       oversells: !onlyCloses && (terms.side === 'sell' || open.some(isRivalSale)),
       unknownOrders: open.filter(({ unknown }) => unknown).length,
+      open,
+      reservedInShard: this.exposure.reservedInShard(market),
     };
   }
 
@@ -130,11 +138,17 @@ export class Commitments {
     const holding = this.#portfolio.holding(market.id);
     if (holding.yes || holding.no || reservations.size > 0) {
       this.exposure.set(market, stakeOf(market.venue, holding, [...reservations.values()]));
+      const loss = this.exposure.byMarket.of(market.id);
+      this.strategies.set(market.id, loss);
+      this.categories.set(market.id, loss);
+      this.categories.label(market.id, market.category);
       this.#exposureOfPositions.set(market, stakeOf(market.venue, holding, []));
     } else {
       this.#byMarket.delete(market.id);
       this.exposure.remove(market.id);
       this.#exposureOfPositions.remove(market.id);
+      this.strategies.remove(market.id);
+      this.categories.remove(market.id);
     }
   }
 }

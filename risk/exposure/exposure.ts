@@ -20,9 +20,11 @@ const groupKey = ({ venue, eventId }: Market): string => `${venue} ${eventId}`;
 export class Exposure {
   readonly #entries = new Map<string, { readonly market: Market; readonly stake: Stake }>();
   readonly #groups = new Map<string, ExclusiveGroup>();
-  readonly #byEvent = new Totals();
+  readonly byMarket = new Totals();
+  readonly byEvent = new Totals();
   readonly #byVenue = new Totals();
   readonly #reservedCash = new Totals();
+  readonly #reservedByShard = new Totals();
 
   /** At one venue, or at all of them. */
   worstLoss(venue?: Venue): Cash {
@@ -31,6 +33,10 @@ export class Exposure {
 
   reservedCash(venue: Venue): Cash {
     return this.#reservedCash.of(venue);
+  }
+
+  reservedInShard({ venue, shard }: Market): Cash {
+    return this.#reservedByShard.of(`${venue} ${shard}`);
   }
 
   stake(marketId: string): Stake {
@@ -49,7 +55,7 @@ export class Exposure {
       : worstLossOf(stake) - worstLossOf(this.stake(market.id));
     return {
       market: worstLossOf(stake),
-      event: this.#byEvent.of(market.eventId) + rise,
+      event: this.byEvent.of(market.eventId) + rise,
       venue: this.#byVenue.of(market.venue) + rise,
       desk: this.#byVenue.all + rise,
     };
@@ -62,6 +68,7 @@ export class Exposure {
       ? this.#changeGroup(market, (group) => group.add(market.id, stake))
       : worstLossOf(stake);
     this.#addUp(market, rise, stake.reservedCash);
+    this.byMarket.add(market.id, worstLossOf(stake));
   }
 
   remove(marketId: string): void {
@@ -73,6 +80,7 @@ export class Exposure {
       ? this.#changeGroup(market, (group) => group.remove(marketId))
       : -worstLossOf(stake);
     this.#addUp(market, rise, -stake.reservedCash);
+    this.byMarket.add(marketId, -worstLossOf(stake));
   }
 
   /** Gives the rise in the group's worst case. */
@@ -86,9 +94,10 @@ export class Exposure {
     return group.worstLoss - before;
   }
 
-  #addUp({ eventId, venue }: Market, loss: Cash, reservedCash: Cash): void {
-    this.#byEvent.add(eventId, loss);
+  #addUp({ eventId, venue, shard }: Market, loss: Cash, reservedCash: Cash): void {
+    this.byEvent.add(eventId, loss);
     this.#byVenue.add(venue, loss);
     this.#reservedCash.add(venue, reservedCash);
+    this.#reservedByShard.add(`${venue} ${shard}`, reservedCash);
   }
 }

@@ -13,6 +13,8 @@ export interface OpenOrder {
   readonly filled: Size;
   readonly fillCount: number;
   readonly unknown: boolean;
+  /** It is not at its venue yet. */
+  readonly awaitsApproval?: boolean | undefined;
 }
 
 /** An open order with the most that the rest of it can cost. */
@@ -25,7 +27,7 @@ export interface Reservation extends OpenOrder, Direction {
 
 export function reservationFor(
   market: Market,
-  { terms, filled, fillCount, unknown }: OpenOrder,
+  { terms, filled, fillCount, unknown, awaitsApproval }: OpenOrder,
 ): Reservation {
   const { fees, venue } = market;
   const { closes, opens } = directionOf(venue, terms);
@@ -39,6 +41,7 @@ export function reservationFor(
     filled,
     fillCount,
     unknown,
+    awaitsApproval,
     closes,
     opens,
     remaining: terms.size - filled,

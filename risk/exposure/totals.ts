@@ -13,6 +13,11 @@ export class Totals {
     return this.#sums.get(key) ?? 0;
   }
 
+  /** Largest first. It reads every sum, so it is for reports and not for verdicts. */
+  largest(count: number): [key: string, sum: Cash][] {
+    return [...this.#sums].sort((a, b) => b[1] - a[1]).slice(0, count);
+  }
+
   add(key: string, amount: Cash): void {
     const sum = this.of(key) + amount;
     if (sum === 0) this.#sums.delete(key);

@@ -58,6 +58,13 @@ export const orderChecks: readonly Check<Denial, Measurement>[] = [
     size % market.sizeStep !== 0 && { code: 'SIZE_OFF_STEP', size, sizeStep: market.sizeStep },
   (_, { impact: { cashNeeded, cashFree } }) =>
     cashNeeded > Math.max(0, cashFree) && { code: 'INSUFFICIENT_CASH', cashNeeded, cashFree },
+  ({ shardCash }, { impact: { cashNeeded, reservedInShard } }) =>
+    shardCash !== undefined &&
+    cashNeeded > Math.max(0, shardCash - reservedInShard) && {
+      code: 'INSUFFICIENT_SHARD_CASH',
+      cashNeeded,
+      cashFree: shardCash - reservedInShard,
+    },
   ({ terms: { size } }, { impact }) =>
     impact.oversells && { code: 'INSUFFICIENT_HOLDINGS', size, sizeFree: impact.closable },
 ];
@@ -78,6 +85,8 @@ export const newRiskChecks: readonly Check<Denial, Measurement>[] = [
   lossLimit('orderLoss', 'ORDER_LOSS'),
   lossLimit('marketLoss', 'MARKET_LOSS'),
   lossLimit('eventLoss', 'EVENT_LOSS'),
+  lossLimit('categoryLoss', 'CATEGORY_LOSS'),
+  lossLimit('strategyLoss', 'STRATEGY_LOSS'),
   lossLimit('venueLoss', 'VENUE_LOSS'),
   lossLimit('deskLoss', 'DESK_LOSS'),
 ];
@@ -90,8 +99,8 @@ export const approvalChecks: readonly Check<ApprovalReason, Measurement>[] = [
 
 function lossLimit(name: LimitUse['name'], code: LossLimitCode): Check<Denial, Measurement> {
   return (_, { limitUse }) => {
-    const { after, limit } = limitUse.find((use) => use.name === name)!;
-    return after > limit && { code, loss: after, limit };
+    const use = limitUse.find((each) => each.name === name);
+    return use !== undefined && use.after > use.limit && { code, loss: use.after, limit: use.limit };
   };
 }
 

@@ -10,6 +10,7 @@ import {
   requestChecks,
   type Check,
 } from './checks.ts';
+import { conductChecks, entryChecks } from './guard-checks.ts';
 import type { GateRequest, Measurement } from './request.ts';
 import type { LimitUse, Verdict } from './verdict.ts';
 
@@ -25,11 +26,18 @@ export function judge(request: GateRequest): Verdict {
   const measured = measure(request);
   const denials = run(requestChecks, measured);
   if (listing) denials.push(...run(marketChecks, listing));
-  if (measured) denials.push(...run(orderChecks, measured));
-  if (measured && !measured.impact.reduces) denials.push(...run(newRiskChecks, measured));
+  if (measured) denials.push(...run(orderChecks, measured), ...run(conductChecks, measured));
+  if (measured && !measured.impact.reduces) {
+    denials.push(...run(entryChecks, measured), ...run(newRiskChecks, measured), ...(request.breaches ?? []));
+  }
 
+  let approvalReasons = !measured || denials.length > 0 || approved ? [] : run(approvalChecks, measured);
+  const { pendingOfAgent: count, guards } = request;
+  if (approvalReasons.length > 0 && count !== undefined && count >= guards.pendingPerAgent) {
+    denials.push({ code: 'TOO_MANY_PENDING', count, countMax: guards.pendingPerAgent });
+    approvalReasons = [];
+  }
   const denied = !measured || denials.length > 0;
-  const approvalReasons = denied || approved ? [] : run(approvalChecks, measured);
   const status = denied ? 'denied' : approvalReasons.length > 0 ? 'awaiting_approval' : 'accepted';
   const { worstLoss = 0, newRisk = 0, reduces = false } = measured?.impact ?? {};
   return {
@@ -44,7 +52,7 @@ export function judge(request: GateRequest): Verdict {
   };
 }
 
-function measure({ terms, listing, risk, limits, bankroll }: GateRequest): Measurement | undefined {
+function measure({ terms, listing, risk, limits, bankroll, forecast }: GateRequest): Measurement | undefined {
   if (!listing || !isPriceInRange(terms) || !isSizeInRange(terms)) return undefined;
   const impact = risk.impactOf(listing.market, terms);
   const use = (name: LimitUse['name'], before: Cash, after: Cash): LimitUse => ({
@@ -54,10 +62,21 @@ function measure({ terms, listing, risk, limits, bankroll }: GateRequest): Measu
     limit: limitInCash(limits, name, bankroll),
   });
   const { before, after } = impact;
+  const attributed = (
+    name: LimitUse['name'],
+    kind: 'categories' | 'strategies',
+    label: string | undefined,
+  ): LimitUse[] => {
+    const total =
+      label === undefined ? undefined : risk.attributed(kind, label, terms.marketId, after.market);
+    return total ? [use(name, total.before, total.after)] : [];
+  };
   const limitUse = [
     use('orderLoss', 0, impact.newRisk),
     use('marketLoss', before.market, after.market),
     use('eventLoss', before.event, after.event),
+    ...attributed('categoryLoss', 'categories', listing.market.category),
+    ...attributed('strategyLoss', 'strategies', forecast?.strategy),
     use('venueLoss', before.venue, after.venue),
     use('deskLoss', before.desk, after.desk),
   ];

@@ -44,7 +44,13 @@ const formats: Readonly<Record<string, (value: number) => string>> = {
   sizeFree: formatSize,
   expiresAtMs: formatTime,
   closeAtMs: formatTime,
+  best: formatPrice,
+  collar: formatPrice,
   count: String,
+  countMax: String,
+  seconds: String,
+  secondsMin: String,
+  secondsMax: String,
 } satisfies Record<NumericField<Reason>, unknown>;
 
 /** Its code, its sentence and its figures as decimal strings. `closeAtMs` becomes `closeAt`, in ISO 8601. */

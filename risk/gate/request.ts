@@ -2,7 +2,9 @@ import type { Cash } from '#base/money/index.ts';
 import type { Listing } from '#markets/board.ts';
 import type { OrderTerms } from '#markets/order.ts';
 import type { Impact } from '../exposure/commitments.ts';
+import type { Guards } from '../guards.ts';
 import type { DeskState, Limits } from '../limits.ts';
+import type { LossBreach } from '../loss-halts.ts';
 import type { RiskState } from '../risk-state.ts';
 import type { LimitUse } from './verdict.ts';
 
@@ -16,9 +18,19 @@ export interface GateRequest {
   /** The ledger and the order's venue disagree. */
   readonly unreconciled?: boolean | undefined;
   readonly deskState: DeskState;
+  /** The loss limits that are passed, and that no person has yet accepted. */
+  readonly breaches?: readonly LossBreach[] | undefined;
+  readonly paused?:
+    { readonly markets: readonly string[]; readonly strategies: readonly string[] } | undefined;
+  /** The cash in the market's shard, where its venue keeps cash that way. */
+  readonly shardCash?: Cash | undefined;
+  readonly forecast?: { readonly strategy: string; readonly atMs: number } | undefined;
+  /** How many of its author's requests wait for a person. Left out when the author is a person. */
+  readonly pendingOfAgent?: number | undefined;
   readonly limits: Limits;
+  readonly guards: Guards;
   readonly bankroll: Cash;
-  readonly risk: Pick<RiskState, 'impactOf' | 'unapprovedRisk'>;
+  readonly risk: Pick<RiskState, 'impactOf' | 'unapprovedRisk' | 'attributed' | 'ordersInLastMinute'>;
   /** On the desk's clock. */
   readonly nowMs: number;
   /** A person has approved these terms. That lifts the approval thresholds, and nothing else. */

@@ -1,8 +1,8 @@
 import { describeCash, formatCash, formatPrice, formatSize, type Cash } from '#base/money/index.ts';
-import type { LossBreach } from '../loss-halts.ts';
+
 import type { ApprovalReason, Denial } from './verdict.ts';
 
-export type Reason = Denial | ApprovalReason | LossBreach;
+export type Reason = Denial | ApprovalReason;
 
 type Sentences = { readonly [Code in Reason['code']]: (reason: Reason & { code: Code }) => string };
 
@@ -54,9 +54,29 @@ const sentences: Sentences = {
     `The order would sell ${formatSize(size)}, and the desk holds ${formatSize(sizeFree)} that no other order has reserved.`,
   UNKNOWN_ORDER: ({ count }) =>
     `The fate of ${count === 1 ? 'an order' : `${count} orders`} in this market is unknown, so it takes no new risk.`,
+  INSUFFICIENT_SHARD_CASH: ({ cashNeeded, cashFree }) =>
+    `The order needs ${apart(cashNeeded, cashFree).join(", and the free cash in its market's shard is ")}.`,
+  PRICE_COLLAR: ({ price, best, collar }) =>
+    `A price of ${formatPrice(price)} is more than ${formatPrice(collar)} through the best quote, ${formatPrice(best)}.`,
+  SELF_TRADE: ({ price }) => `It would trade against the desk's own order at ${formatPrice(price)}.`,
+  DUPLICATE: () => 'An order with the same terms is already open.',
+  MARKET_PAUSED: () => 'New risk in this market is paused.',
+  STRATEGY_PAUSED: ({ strategy }) => `New risk by the strategy ${strategy} is paused.`,
+  FORECAST_OLD: ({ seconds, secondsMax }) =>
+    `Its forecast is ${seconds} seconds old, and may be at most ${secondsMax}.`,
+  NEAR_CLOSE: ({ seconds, secondsMin }) =>
+    `The market closes in ${seconds} seconds, and new risk needs ${secondsMin}.`,
+  DEPTH_SHARE: ({ size, sizeMax }) =>
+    `A size of ${formatSize(size)} is over the ${formatSize(sizeMax)} that the visible depth allows.`,
+  ORDER_RATE: ({ count, countMax }) =>
+    `The desk has accepted ${count} orders in a minute, and may accept ${countMax}.`,
+  TOO_MANY_PENDING: ({ count, countMax }) =>
+    `Its author has ${count} requests waiting for a person, and may have ${countMax}.`,
   ORDER_LOSS: overLimit('This order could lose'),
   MARKET_LOSS: overLimit('With this order the market could lose'),
   EVENT_LOSS: overLimit('With this order the event could lose'),
+  CATEGORY_LOSS: overLimit('With this order the markets of its category could lose'),
+  STRATEGY_LOSS: overLimit('With this order the markets of its strategy could lose'),
   VENUE_LOSS: overLimit('With this order the positions at its venue could lose'),
   DESK_LOSS: overLimit('With this order the desk could lose'),
   EVENT_NEW_RISK: needsPerson('in this event'),

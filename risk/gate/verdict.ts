@@ -1,8 +1,16 @@
 import type { Cash, Price, Size } from '#base/money/index.ts';
 import type { BookSide } from '#markets/book.ts';
 import type { MarketStatus } from '#markets/market.ts';
+import type { LossBreach } from '../loss-halts.ts';
 
-export type LossLimitCode = 'ORDER_LOSS' | 'MARKET_LOSS' | 'EVENT_LOSS' | 'VENUE_LOSS' | 'DESK_LOSS';
+export type LossLimitCode =
+  | 'ORDER_LOSS'
+  | 'MARKET_LOSS'
+  | 'EVENT_LOSS'
+  | 'CATEGORY_LOSS'
+  | 'STRATEGY_LOSS'
+  | 'VENUE_LOSS'
+  | 'DESK_LOSS';
 
 /** A field's name fixes its unit, whatever the code. */
 export type Denial =
@@ -27,6 +35,17 @@ export type Denial =
   | { readonly code: 'INSUFFICIENT_CASH'; readonly cashNeeded: Cash; readonly cashFree: Cash }
   | { readonly code: 'INSUFFICIENT_HOLDINGS'; readonly size: Size; readonly sizeFree: Size }
   | { readonly code: 'UNKNOWN_ORDER'; readonly count: number }
+  | { readonly code: 'INSUFFICIENT_SHARD_CASH'; readonly cashNeeded: Cash; readonly cashFree: Cash }
+  | { readonly code: 'PRICE_COLLAR'; readonly price: Price; readonly best: Price; readonly collar: Price }
+  | { readonly code: 'SELF_TRADE'; readonly price: Price }
+  | { readonly code: 'DUPLICATE' }
+  | { readonly code: 'MARKET_PAUSED' }
+  | { readonly code: 'STRATEGY_PAUSED'; readonly strategy: string }
+  | { readonly code: 'FORECAST_OLD'; readonly seconds: number; readonly secondsMax: number }
+  | { readonly code: 'NEAR_CLOSE'; readonly seconds: number; readonly secondsMin: number }
+  | { readonly code: 'DEPTH_SHARE'; readonly size: Size; readonly sizeMax: Size }
+  | { readonly code: 'ORDER_RATE' | 'TOO_MANY_PENDING'; readonly count: number; readonly countMax: number }
+  | LossBreach
   | { readonly code: LossLimitCode; readonly loss: Cash; readonly limit: Cash };
 
 export interface ApprovalReason {
@@ -38,7 +57,8 @@ export interface ApprovalReason {
 }
 
 export interface LimitUse {
-  readonly name: 'orderLoss' | 'marketLoss' | 'eventLoss' | 'venueLoss' | 'deskLoss';
+  readonly name:
+    'orderLoss' | 'marketLoss' | 'eventLoss' | 'categoryLoss' | 'strategyLoss' | 'venueLoss' | 'deskLoss';
   readonly before: Cash;
   readonly after: Cash;
   readonly limit: Cash;

@@ -3,7 +3,8 @@ import type { Listing } from '#markets/board.ts';
 import { mirrorPrice, outcomes, type Fill } from '#markets/order.ts';
 import { venues, type Venue } from '#markets/venues.ts';
 import { bookFill, postingsOf, type Booking, type FillBooking } from './book-fill.ts';
-import { closePart, markedValue, markOf, type Holding, type Position } from './position.ts';
+import { markOf } from './marks.ts';
+import { closePart, markedValue, type Holding, type Position } from './position.ts';
 import { accounts, balanced, type Posting } from './postings.ts';
 
 export type CashByVenue = Readonly<Partial<Record<Venue, Cash>>>;
@@ -123,9 +124,7 @@ export class Portfolio {
     for (const outcome of outcomes) {
       const position = holding[outcome];
       if (!position) continue;
-      const fresh = markOf(listing, outcome);
-      const mark = fresh ?? position.mark;
-      const markStale = fresh === undefined;
+      const { mark, markStale } = markOf(listing, position);
       if (mark !== position.mark || markStale !== position.markStale) {
         changed.push({ ...position, mark, markStale });
       }

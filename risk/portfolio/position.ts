@@ -1,6 +1,6 @@
 import { mulDiv, valueOf, type Cash, type Price, type Size } from '#base/money/index.ts';
-import type { Listing } from '#markets/board.ts';
-import { mirrorPrice, type Outcome } from '#markets/order.ts';
+
+import type { Outcome } from '#markets/order.ts';
 
 /** The contracts held of one outcome, at average cost. Plain JSON. */
 export interface Position {
@@ -12,7 +12,7 @@ export interface Position {
   readonly fees: Cash;
   /** In the outcome's own terms. */
   readonly mark: Price;
-  /** The book gives no mark now, so this is its last one, or the opening price if it never gave one. */
+  /** The book is too wide, thin or unknown to give a mark, so this comes from its last one or the opening price. */
   readonly markStale: boolean;
 }
 
@@ -55,10 +55,3 @@ export function closePart(
 }
 
 export const markedValue = ({ size, mark }: Position): Cash => valueOf(size, mark, 'down');
-
-/** The best bid for the outcome, which is what a sale would bring. Only an open, uncrossed book has one. */
-export function markOf({ status, book: { bid, ask } }: Listing, outcome: Outcome): Price | undefined {
-  if (status !== 'open' || (bid !== undefined && ask !== undefined && bid > ask)) return undefined;
-  const best = outcome === 'yes' ? bid : ask;
-  return best === undefined ? undefined : mirrorPrice(outcome, best);
-}

@@ -15,6 +15,10 @@ export interface SizingSettings {
   readonly orderShareMin: Rate;
   /** The least that an order adds, as a share of what is already staked. */
   readonly topUpShareMin: Rate;
+  /** The least expected profit in a year, as a share of the capital that a trade locks until its market closes. */
+  readonly yearlyReturnMin: Rate;
+  /** How far a forecast may move before its resting order is priced again. */
+  readonly repriceMove: Price;
 }
 
 const PERCENT: Rate = 10_000;
@@ -28,4 +32,10 @@ export const defaultSizingSettings: SizingSettings = {
   stakeShareMax: 2.5 * PERCENT,
   orderShareMin: 0.1 * PERCENT,
   topUpShareMin: 50 * PERCENT,
+  yearlyReturnMin: 10 * PERCENT,
+  repriceMove: 2 * CENT,
 };
+
+/** Whether a strategy's orders take what is offered, or rest at the best bid and wait. */
+export const executions = ['take', 'rest'] as const;
+export type Execution = (typeof executions)[number];

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CENT, ONE } from '#base/money/index.ts';
 import { feeFor, standardFees } from '#markets/fees.ts';
+import { marketWithDefaults } from '#markets/market.ts';
 import { mirrorPrice } from '#markets/order.ts';
 import { isOnGrid, uniformGrid } from '#markets/price-grid.ts';
 import { depthAt, market } from '../strategy.fixtures.ts';
@@ -134,4 +135,18 @@ test('every order is valid, keeps its edge and its caps, and repeating the idea 
   });
   await fc.assert(property, { seed: 1, numRuns: 500 });
   expect(orders).toBeGreaterThan(200);
+});
+
+test('an edge too small for the time that it locks capital is passed over', () => {
+  const dayMs = 86_400_000;
+  const closingIn = (days: number) =>
+    sizeOrder({
+      ...{ probability: 0.53, forecastMid: undefined, bankroll: 10_000 * ONE, lossMax: 500 * ONE, nowMs: 0 },
+      market: marketWithDefaults('kalshi:A', 'kalshi', { closeAtMs: days * dayMs }),
+      depth: { bids: [[480_000, 9_000 * ONE]], asks: [[500_000, 9_000 * ONE]] },
+      staked: { yes: 0, no: 0 },
+      settings: defaultSizingSettings,
+    });
+  // 1.25¢ on 51.75¢ is 10% a year over 88 days.
+  expect([closingIn(88).kind, closingIn(89)]).toMatchObject(['order', { code: 'low_return' }]);
 });

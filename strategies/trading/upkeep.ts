@@ -13,15 +13,21 @@ export interface UpkeepFacts {
   readonly depth: Depth;
   /** The latest from the strategy behind the order. Without one, only the price is checked. */
   readonly probability: number | undefined;
+  /** The forecast that a resting order was priced on, and how far it may move. */
+  readonly placedOn?: { readonly probability: number; readonly moveMax: Price } | undefined;
 }
 
 export type Upkeep =
   | { readonly action: 'keep'; readonly reason: string }
-  | { readonly action: 'withdraw'; readonly code: 'edge_gone' | 'market_moved'; readonly reason: string };
+  | {
+      readonly action: 'withdraw';
+      readonly code: 'edge_gone' | 'market_moved' | 'forecast_moved';
+      readonly reason: string;
+    };
 
 export function reviewOrder(facts: UpkeepFacts): Upkeep {
   const { order, depth } = facts;
-  if (rests(order.type)) return reviewEdge(facts, order.price, 'maker');
+  if (rests(order.type)) return reviewResting(facts);
   // An empty book is a gap in the feed rather than a move, and the gate judges an approved order again.
   if (depth.bids.length === 0 && depth.asks.length === 0) return reviewEdge(facts, order.price, 'taker');
 
@@ -32,6 +38,16 @@ export function reviewOrder(facts: UpkeepFacts): Upkeep {
   const now = best === undefined ? 'has no quote' : `is at ${describePrice(best)}`;
   const reason = `${order.outcome.toUpperCase()} ${now}, so an order at ${describePrice(order.price)} would not fill.`;
   return { action: 'withdraw', code: 'market_moved', reason };
+}
+
+function reviewResting(facts: UpkeepFacts): Upkeep {
+  const { order, probability, placedOn } = facts;
+  const upkeep = reviewEdge(facts, order.price, 'maker');
+  if (upkeep.action === 'withdraw' || probability === undefined || !placedOn) return upkeep;
+  const [then, now] = [worthOf(order.outcome, placedOn.probability), worthOf(order.outcome, probability)];
+  if (Math.abs(now - then) <= placedOn.moveMax) return upkeep;
+  const reason = `${order.outcome.toUpperCase()} was valued at ${describePrice(then)} and is now at ${describePrice(now)}.`;
+  return { action: 'withdraw', code: 'forecast_moved', reason };
 }
 
 /** Any edge keeps an order, though opening one takes more, so that a wavering forecast causes no churn. */

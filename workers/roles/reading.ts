@@ -1,4 +1,3 @@
-import { Refusal } from '#base/errors.ts';
 import type { Page } from '#core/actions/paging.ts';
 import type { BuiltinRun } from '#core/agents/roles.ts';
 import { listCandles, listMarkets } from '#desk/market-data/actions.ts';
@@ -40,14 +39,6 @@ export async function marketsToLookAt(run: BuiltinRun): Promise<string[]> {
 export async function recentCandles(run: BuiltinRun, id: string): Promise<Candle[]> {
   const { items } = await run.call(listCandles, { id, limit: CANDLES_READ });
   return items.map((candle) => ({ ...candle, startMs: candle.start.getTime() })).toReversed();
-}
-
-/** For a step that someone else, or this agent before a crash, may have got to first. */
-export function unlessOvertaken<Result>(step: Promise<Result>): Promise<Result | undefined> {
-  return step.catch((error: unknown) => {
-    if (error instanceof Refusal && error.code === 'conflict') return undefined;
-    throw error;
-  });
 }
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

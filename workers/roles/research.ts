@@ -1,3 +1,4 @@
+import { unlessConflict } from '#base/errors.ts';
 import type { BuiltinRun, Role } from '#core/agents/roles.ts';
 import { getDesk } from '#desk/desks/actions.ts';
 import { getMarket, getNews, listNews } from '#desk/market-data/actions.ts';
@@ -7,14 +8,7 @@ import { listSignals, raiseSignal } from '#desk/signals/actions.ts';
 import { signalFromCandles } from '#strategies/research/activity.ts';
 import { signalFromNews } from '#strategies/research/news.ts';
 import type { Signal } from '#strategies/research/signal.ts';
-import {
-  causesOf,
-  counted,
-  isFullRound,
-  marketsToLookAt,
-  recentCandles,
-  unlessOvertaken,
-} from './reading.ts';
+import { causesOf, counted, isFullRound, marketsToLookAt, recentCandles } from './reading.ts';
 
 /** A round also takes up news that it slept through, while that is still news. */
 const NEWS_AGE_MS_MAX = 15 * 60_000;
@@ -51,7 +45,7 @@ async function study(run: BuiltinRun, id: string, news: readonly News[], nowMs: 
     if (!signal || earlier.some(({ key }) => key === signal.key)) continue;
     const { key, kind, direction, strength, summary } = signal;
     if (
-      !(await unlessOvertaken(
+      !(await unlessConflict(
         run.call(raiseSignal, { market: id, key, kind, direction, strength, summary, newsId }),
       ))
     )

@@ -122,7 +122,7 @@ describe('the Trader', () => {
     expect((await company.get(`/proposals/${byHand.id}`)).status).toBe('awaiting_approval');
   });
 
-  test('does not ask again after a rejection, until a new signal comes', async () => {
+  test('does not ask again after a rejection, until a new signal comes or the forecast moves materially', async () => {
     const company = await fundOn();
     await resume(company, 'trader');
     await tellTrader(company, 0.7);
@@ -130,7 +130,7 @@ describe('the Trader', () => {
     await company.post(`/approvals/${held.approvalId}/reject`, { reason: 'No.' });
     await expectStatus(company, `/proposals/${held.id}`, 'denied');
 
-    expect(await tellTrader(company, 0.7)).toContain('A person rejected the last one');
+    expect(await tellTrader(company, 0.74)).toContain('A person rejected the last order');
     const signal = await company.post('/signals', {
       market: A,
       key: 'tip',
@@ -140,6 +140,43 @@ describe('the Trader', () => {
       summary: 'A tip.',
     });
     expect(await tellTrader(company, 0.7, { signalId: signal.id })).toContain('awaiting approval');
+
+    const [again] = await company.list('/proposals');
+    await company.post(`/approvals/${again.approvalId}/reject`, { reason: 'Still no.' });
+    await expectStatus(company, `/proposals/${again.id}`, 'denied');
+    expect(await tellTrader(company, 0.75)).toContain('awaiting approval');
+  });
+
+  test('sells what it opened once the edge has gone, even when the desk may only reduce, and leaves a person’s share', async () => {
+    const company = await fundOn();
+    await resume(company, 'trader');
+    await tellTrader(company, 0.55);
+    await company.find('/orders', ({ status }) => status === 'filled');
+    await trade(company, order(A, 30));
+    await company.post('/desk/state', { state: 'reduce-only' });
+
+    // A sale at 0.48 brings 46.25¢ after its fee.
+    expect(await tellTrader(company, 0.47)).toContain('No order');
+    expect(await tellTrader(company, 0.46)).toContain('Sell 250 YES at no less than $0.48: accepted');
+    await expect.poll(() => company.get('/portfolio')).toMatchObject({ positions: [{ size: '30' }] });
+    expect(await tellTrader(company, 0.4)).toContain('No order');
+  });
+
+  test('rests at the best bid when its strategy is so set, prices again when the forecast moves, and cancels when the edge goes', async () => {
+    const company = await fundOn();
+    await company.patch('/desk/strategies/trend', { execution: 'rest' });
+    await resume(company, 'trader');
+    await tellTrader(company, 0.505);
+    const first = await company.find('/orders', ({ status }) => status === 'open');
+    expect(first).toMatchObject({ type: 'post-only', outcome: 'yes', price: '0.48', size: '200' });
+    await tellTrader(company, 0.51);
+    expect(await company.list('/orders')).toHaveLength(1);
+
+    await tellTrader(company, 0.53);
+    const second = await company.find('/orders', ({ status, id }) => status === 'open' && id !== first.id);
+    expect([(await company.get(`/orders/${first.id}`)).status, second.size]).toEqual(['cancelled', '400']);
+    await tellTrader(company, 0.48);
+    await expectStatus(company, `/orders/${second.id}`, 'cancelled');
   });
 });
 

@@ -2,23 +2,44 @@ import { Option } from 'commander';
 import { Refusal } from '#base/errors.ts';
 import type { Client } from './client.ts';
 
-export function companyOption(): Option {
-  return new Option('--company <id or name>', 'which company; needed when there are several');
+interface Named {
+  readonly id: string;
+  readonly name: string;
+}
+
+export function companyOption(meaning = 'which company; needed when there are several'): Option {
+  return new Option('--company <id or name>', meaning);
+}
+
+function askWhich(companies: readonly Named[]): Refusal {
+  const choices = companies.map(({ id, name }) => `${id} (${name})`).join(', ');
+  return new Refusal(
+    'invalid_input',
+    choices === '' ? 'There is no company yet.' : `Choose one with --company: ${choices}.`,
+  );
+}
+
+/** The caller's companies with that id or name, or all of them. */
+export async function companiesNamed(server: Client, given: string | undefined): Promise<Named[]> {
+  const all: Named[] = [];
+  for (let after: string | null = ''; after !== null;) {
+    const page: { items: Named[]; nextCursor: string | null } = await server.request(
+      'GET',
+      `/companies?limit=500${after}`,
+    );
+    all.push(...page.items);
+    after = page.nextCursor && `&cursor=${page.nextCursor}`;
+  }
+  const named = all.filter(
+    ({ id, name }) => given === undefined || id === given.toLowerCase() || name === given,
+  );
+  if (named.length === 0) throw askWhich(all);
+  return named;
 }
 
 /** The path of the company that was named, or of the only one. */
 export async function chooseCompany(server: Client, given: string | undefined): Promise<string> {
-  const { items } = await server.request<{ items: { id: string; name: string }[] }>(
-    'GET',
-    '/companies?limit=500',
-  );
-  const [company, other] = items.filter(
-    ({ id, name }) => given === undefined || id === given.toLowerCase() || name === given,
-  );
-  if (company && !other) return `/companies/${company.id}`;
-  const choices = items.map(({ id, name }) => `${id} (${name})`).join(', ');
-  throw new Refusal(
-    'invalid_input',
-    items.length === 0 ? 'There is no company yet.' : `Choose one with --company: ${choices}.`,
-  );
+  const named = await companiesNamed(server, given);
+  if (named.length > 1) throw askWhich(named);
+  return `/companies/${named[0]!.id}`;
 }

@@ -2,6 +2,7 @@ import type { Cash, Size } from '#base/money/index.ts';
 import type { VenueAccount, VenueMarkets } from '#connectors/venue/connection.ts';
 import type { VenueReport } from '#connectors/venue/trading.ts';
 import type { Core } from '#core/core.ts';
+import { grossOf } from '#markets/fees.ts';
 import { rests, type OrderTerms } from '#markets/order.ts';
 import { venueOf } from '#markets/venues.ts';
 import type { AccountProgress, StoredVenue } from '../../venues/venue.ts';
@@ -38,6 +39,7 @@ export class LiveAccount {
   readonly #reader: AccountReader;
   #statement: Statement | undefined;
   #cashByShard: Readonly<Record<number, Cash>> | undefined;
+  #spending: { readonly atMs: number; readonly shard: number | undefined; readonly amount: Cash }[] = [];
   #backfilledToMs: number;
   #agreedAtMs: number | undefined;
   #hasAgreed = false;
@@ -107,6 +109,16 @@ export class LiveAccount {
       : `the account cannot be read (${failure})`;
   }
 
+  /** What the venue last showed in a market's shard, less what has been spent there since. */
+  shardCash(marketId: string): Cash | undefined {
+    const shard = this.#parts.floor.board.get(marketId)?.market.shard;
+    if (shard === undefined || !this.#cashByShard) return undefined;
+    const spent = this.#spending
+      .filter((each) => each.shard === shard)
+      .reduce((sum, { amount }) => sum + amount, 0);
+    return (this.#cashByShard[shard] ?? 0) - spent;
+  }
+
   holdOn(terms: OrderTerms, nowMs: number): string | undefined {
     if (this.ignored.has(terms.marketId))
       return 'what the account holds in this market is left out of the ledger';
@@ -163,6 +175,14 @@ export class LiveAccount {
       this.#isHere(market),
     );
     this.reconciler.noteBookings(booked.length);
+    for (const fill of floor.batch.fills.values()) {
+      if (fill.side === 'sell' || !this.#isHere(fill.market)) continue;
+      this.#spending.push({
+        atMs: nowMs,
+        shard: floor.board.get(fill.market)?.market.shard,
+        amount: grossOf(fill) + fill.fee,
+      });
+    }
     // The sooner cash agrees again, the sooner a transfer can be told from a fault.
     if (booked.length > 0 && this.reconciler.bookings === booked.length) this.#reader.readSoon();
     if (statement) this.#reconcile(statement, nowMs);
@@ -194,6 +214,9 @@ export class LiveAccount {
     }
     this.#readAtMs = this.#backfilledToMs = statement.atMs;
     this.#cashByShard = statement.cashByShard;
+    this.#spending = this.#spending.filter(
+      ({ atMs }) => atMs > statement.atMs - this.#parts.account.readLagMs,
+    );
     if (this.reconciler.compare(statement, inDoubt, nowMs)) {
       this.#hasAgreed = true;
       this.#agreedAtMs = nowMs;

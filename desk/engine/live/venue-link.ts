@@ -100,7 +100,12 @@ export class VenueLink {
     const { state, detail } = this.#health();
     const unreconciled = this.account !== undefined && this.account.reconciler.unexplained.length > 0;
     const venueHold = state === 'blocked' ? detail : this.#holdOn(terms, nowMs);
-    return { feedAlive: state === 'streaming' || state === 'polling', venueHold, unreconciled };
+    return {
+      feedAlive: state === 'streaming' || state === 'polling',
+      venueHold,
+      unreconciled,
+      shardCash: this.account?.shardCash(terms.marketId),
+    };
   }
 
   async close(): Promise<void> {

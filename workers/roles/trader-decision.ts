@@ -1,0 +1,110 @@
+import { CENT, ONE, valueOf, type Cash } from '#base/money/index.ts';
+import type { BuiltinRun } from '#core/agents/roles.ts';
+import type { Desk } from '#desk/desks/desk.ts';
+import { getForecast, type Forecast } from '#desk/forecasts/actions.ts';
+import { getPortfolio } from '#desk/ledger/actions.ts';
+import { termsIn, type MarketDetail } from '#desk/market-data/market-view.ts';
+import { listOrders } from '#desk/orders/actions.ts';
+import { listProposals } from '#desk/proposals/actions.ts';
+import { outcomes, type OrderTerms, type Outcome } from '#markets/order.ts';
+import { limitInCash } from '#risk/index.ts';
+import { exitFor } from '#strategies/trading/exit.ts';
+import { sizeOrder } from '#strategies/trading/sizing.ts';
+
+/** A forecast must move this far from the one that a person rejected before they are asked again. */
+const MATERIAL_MOVE = 5 * CENT;
+
+export interface Decision {
+  readonly terms?: OrderTerms;
+  readonly hasEdge: boolean;
+  readonly reason: string;
+}
+
+interface Stake {
+  readonly staked: Record<Outcome, Cash>;
+  /** What this Trader opened for this strategy, still holds, and has no sale open for. */
+  readonly own: Record<Outcome, number>;
+}
+
+/** Read in the order in which a stake moves, so that one in motion is counted twice and never missed. */
+async function stakeIn(run: BuiltinRun, { market, strategy }: Forecast): Promise<Stake> {
+  const waiting = (await run.call(listProposals, { market, status: 'awaiting_approval' })).items;
+  const orders = (await run.call(listOrders, { market, limit: 500 })).items;
+  const working = (await run.call(listOrders, { market, status: 'working' })).items;
+  const positions = (await run.call(getPortfolio, {})).positions.filter(
+    (position) => position.market === market,
+  );
+
+  const stake = { staked: { yes: 0, no: 0 }, own: { yes: 0, no: 0 } };
+  for (const order of orders.filter((each) => each.author.id === run.agentId && each.strategy === strategy)) {
+    stake.own[order.outcome] += order.side === 'buy' ? order.filled : -order.filled;
+  }
+  for (const outcome of outcomes) {
+    const held = positions.find((position) => position.outcome === outcome);
+    stake.staked[outcome] = held ? held.cost + held.fees : 0;
+    stake.own[outcome] = Math.min(stake.own[outcome], held?.size ?? 0);
+  }
+  for (const order of [...waiting, ...working]) {
+    if (order.side === 'buy') stake.staked[order.outcome] += valueOf(order.size, order.price, 'up');
+    else stake.own[order.outcome] = 0;
+  }
+  return stake;
+}
+
+/** After a no, a person is asked again only on a new signal, or a forecast that has moved materially. */
+async function wasRejected(run: BuiltinRun, forecast: Forecast, { side }: OrderTerms): Promise<boolean> {
+  const { items } = await run.call(listProposals, { market: forecast.market, status: 'denied', limit: 500 });
+  const rejected = items.find((each) => each.side === side && each.denials[0]?.code === 'APPROVAL_REJECTED');
+  // Ids sort by time.
+  if (!rejected || (forecast.signalId ?? '') > rejected.id) return false;
+  const then =
+    rejected.forecastId === null ? undefined : await run.call(getForecast, { id: rejected.forecastId });
+  return !then || Math.round(Math.abs(forecast.probability - then.probability) * ONE) < MATERIAL_MOVE;
+}
+
+async function weigh(
+  run: BuiltinRun,
+  desk: Desk,
+  market: MarketDetail,
+  forecast: Forecast,
+): Promise<Decision> {
+  const pass = (reason: string): Decision => ({ hasEdge: false, reason });
+  if (market.status !== 'open') return pass(`The market is ${market.status}.`);
+  const { probability } = forecast;
+  const known = { market: termsIn(market), depth: market.depth };
+  const { staked, own } = await stakeIn(run, forecast);
+  for (const outcome of outcomes.filter((each) => own[each] > 0)) {
+    const exit = exitFor({ ...known, outcome, size: own[outcome] }, probability, desk.sizing.slippageMax);
+    if (exit) return { ...exit, hasEdge: false };
+  }
+
+  if (desk.state !== 'active') return pass(`The desk is ${desk.state}.`);
+  if (desk.paused.markets.includes(market.id)) return pass('The market is paused on this desk.');
+  if (desk.paused.strategies.includes(forecast.strategy))
+    return pass(`The strategy ${forecast.strategy} is paused.`);
+  const sizing = sizeOrder({
+    ...{ ...known, probability, staked, bankroll: desk.bankroll, settings: desk.sizing },
+    forecastMid: forecast.mid ?? undefined,
+    // The gate also reserves for the venue's rounding of each fill.
+    lossMax: limitInCash(desk.limits, 'orderLoss', desk.bankroll) - CENT,
+    execution: desk.strategies.find(({ name }) => name === forecast.strategy)?.execution,
+    nowMs: Math.max(desk.clock?.getTime() ?? 0, forecast.at.getTime()),
+  });
+  if (sizing.kind === 'order') return { terms: sizing.terms, hasEdge: true, reason: sizing.reason };
+  return { hasEdge: sizing.code !== 'no_edge' && sizing.code !== 'no_quote', reason: sizing.reason };
+}
+
+/** What to do about a forecast: close what it no longer supports, add to what it does, or nothing. */
+export async function decide(
+  run: BuiltinRun,
+  desk: Desk,
+  market: MarketDetail,
+  forecast: Forecast,
+): Promise<Decision> {
+  const decision = await weigh(run, desk, market, forecast);
+  if (!decision.terms || !(await wasRejected(run, forecast, decision.terms))) return decision;
+  return {
+    hasEdge: decision.hasEdge,
+    reason: 'A person rejected the last order, and nothing material has changed since.',
+  };
+}
