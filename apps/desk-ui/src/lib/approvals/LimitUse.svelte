@@ -9,6 +9,8 @@
     orderLoss: 'Order',
     marketLoss: 'Market',
     eventLoss: 'Event',
+    categoryLoss: 'Category',
+    strategyLoss: 'Strategy',
     venueLoss: 'Venue',
     deskLoss: 'Desk',
   };

@@ -3,6 +3,7 @@
   import { roundDollars, toHundredths } from '../format/numbers.ts';
   import Panel from '../ui/Panel.svelte';
   import EditLimits from './EditLimits.svelte';
+  import { guards } from './guards.ts';
   import { asksForEveryOrder, limitGroups, limitInDollars } from './limits.ts';
 
   let { desk }: { desk: Desk } = $props();
@@ -25,8 +26,17 @@
         </dl>
       </div>
     {/each}
+    <div class="stack tight">
+      <h3>Guards against mistakes</h3>
+      <dl class="facts">
+        {#each guards as { name, label, unit } (name)}
+          <dt>{label}</dt>
+          <dd class="figure">{unit.show(desk.limits[name])}</dd>
+        {/each}
+      </dl>
+    </div>
     <p class="note">
-      Shares of the bankroll of {roundDollars(desk.bankroll)}.
+      Version {desk.limitsVersion}. Percentages are of the bankroll of {roundDollars(desk.bankroll)}.
       {#if asksForEveryOrder(desk.limits)}Every order needs approval.{/if}
     </p>
   </div>

@@ -7,18 +7,36 @@
   import Field from '../ui/Field.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
   import Notice from '../ui/Notice.svelte';
+  import { guards, isLoosened } from './guards.ts';
   import { asksForEveryOrder, limitGroups, type LimitName } from './limits.ts';
 
   let { desk, onclose }: { desk: Desk; onclose: () => void } = $props();
 
   const workspace = useWorkspace();
   const { limits, bankroll } = untrack(() => desk);
-  const all = limitGroups.flatMap((group) => group.limits);
+  const inPercent = { toTyped: toHundredths, fromTyped: fromHundredths };
+  const all = [
+    ...limitGroups
+      .flatMap((group) => group.limits)
+      .map(([name, label]) => ({ name, label, unit: inPercent })),
+    ...guards,
+  ];
   const typed = $state(
-    Object.fromEntries(all.map(([name]) => [name, toHundredths(limits[name])])) as Desk['limits'],
+    Object.fromEntries(all.map(({ name, unit }) => [name, unit.toTyped(limits[name])])) as Record<
+      keyof Desk['limits'],
+      string
+    >,
   );
-  const riseIn = (name: LimitName): number => Number(fromHundredths(typed[name])) - Number(limits[name]);
-  const loosened = $derived(all.filter(([name]) => riseIn(name) > 0).map(([, label]) => label.toLowerCase()));
+  const changed = $derived(
+    all
+      .map(({ name, label, unit }) => ({ name, label, value: unit.fromTyped(typed[name]) }))
+      .filter(({ name, value }) => Number(value) !== Number(limits[name])),
+  );
+  const loosened = $derived(
+    changed
+      .filter(({ name, value }) => isLoosened(name, limits[name], value))
+      .map(({ label }) => label.toLowerCase()),
+  );
 
   function inDollars(name: LimitName): string {
     const amount = (Number(bankroll) * Number.parseFloat(typed[name])) / 100;
@@ -26,15 +44,14 @@
   }
 
   async function save(): Promise<void> {
-    const changed = all.filter(([name]) => riseIn(name) !== 0);
-    const body = Object.fromEntries(changed.map(([name]) => [name, fromHundredths(typed[name])]));
+    const body = Object.fromEntries(changed.map(({ name, value }) => [name, value]));
     if (changed.length > 0) await dataOf(workspace.api.PATCH('/desk/limits', { body }));
   }
 </script>
 
 <FormDialog title="Edit the limits" action="Save" submit={save} {onclose}>
   <p class="muted">
-    Each is a percentage of the bankroll of {roundDollars(bankroll)}. A trader can tighten one, and only an
+    Percentages are of the bankroll of {roundDollars(bankroll)}. A trader can tighten a limit, and only an
     owner can loosen one. An approval threshold of 0 means that every order needs approval.
   </p>
   {#each limitGroups as group (group.title)}
@@ -53,6 +70,20 @@
       {/each}
     </div>
   {/each}
+  <h3>Guards against mistakes</h3>
+  <div class="fields">
+    {#each guards as { name, label, unit, hint } (name)}
+      <Field label={unit.name ? `${label}, ${unit.name}` : label} {hint}>
+        <input
+          bind:value={typed[name]}
+          required
+          inputmode="decimal"
+          pattern={unit.pattern}
+          title={unit.help}
+        />
+      </Field>
+    {/each}
+  </div>
   {#if asksForEveryOrder(typed)}<Notice>Every order needs approval while either threshold is 0.</Notice>{/if}
   {#if loosened.length > 0}
     <Notice tone="warn">

@@ -1,6 +1,8 @@
 import type { Desk } from '../api/types.ts';
+import type { GuardName } from './guards.ts';
 
-export type LimitName = keyof Desk['limits'];
+/** Those that are shares of the bankroll. */
+export type LimitName = Exclude<keyof Desk['limits'], GuardName>;
 
 interface LimitGroup {
   readonly title: string;
@@ -14,6 +16,8 @@ export const limitGroups: readonly LimitGroup[] = [
       ['orderLoss', 'One order'],
       ['marketLoss', 'One market'],
       ['eventLoss', 'One event'],
+      ['categoryLoss', 'One category'],
+      ['strategyLoss', 'One strategy'],
       ['venueLoss', 'One venue'],
       ['deskLoss', 'The whole desk'],
     ],
@@ -39,6 +43,6 @@ export function limitInDollars({ bankroll, limits }: Desk, name: LimitName): num
 }
 
 /** From shares or from percentages: either threshold at zero is enough. */
-export function asksForEveryOrder({ approvalPerEvent, approvalPerDesk }: Desk['limits']): boolean {
+export function asksForEveryOrder({ approvalPerEvent, approvalPerDesk }: Record<LimitName, string>): boolean {
   return [approvalPerEvent, approvalPerDesk].some((limit) => Number.parseFloat(limit) === 0);
 }
