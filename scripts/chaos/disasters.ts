@@ -31,10 +31,11 @@ async function killOnceTaken(
 ): Promise<Held> {
   return until(`the venue to take the next ${purpose}`, async () => {
     const held = await proxy.holdNext(purpose);
-    using _frames = proxy.holdFrames();
+    const releaseFrames = proxy.holdFrames();
     const isTaken = await held.forward();
     if (isTaken) await vigils.kill();
     else held.deliver();
+    releaseFrames();
     return isTaken && held;
   });
 }

@@ -15,11 +15,11 @@ function wholeNumber(given: string): number {
   return Number(given);
 }
 
-async function findProblems(folder: string, plan: Plan): Promise<string[]> {
+async function findProblems(folder: string, plan: Plan, enough: AbortSignal): Promise<string[]> {
   await using stack = new AsyncDisposableStack();
   const stage = await setStage(stack, folder, plan);
   const run = new Run(stage, plan);
-  const { books, findings } = await run.play();
+  const { books, findings } = await run.play(enough);
   console.log(summarise(stage, run, books).join('\n'));
   return findings;
 }
@@ -36,10 +36,17 @@ const plan = new Command('npm run chaos --')
   .opts<Plan>();
 
 // An exit, unlike a signal, takes the Vigil processes with it.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(1));
+for (const signal of ['SIGTERM', 'SIGHUP', 'SIGQUIT']) process.once(signal, () => process.exit(1));
+const enough = new AbortController();
+process.on('SIGINT', () => {
+  if (!enough.signal.aborted) console.log('Stopping early, to audit what was done so far.');
+  enough.abort();
+});
 
 const folder = mkdtempSync(path.join(tmpdir(), 'vigil-chaos-'));
-const findings = await findProblems(folder, plan).catch((error: unknown) => [messageOf(error)]);
+const findings = await findProblems(folder, plan, enough.signal).catch((error: unknown) => [
+  messageOf(error),
+]);
 const seconds = Math.round(performance.now() / 1_000);
 if (findings.length === 0) {
   rmSync(folder, { recursive: true, force: true });

@@ -8,12 +8,19 @@ const looseLimits = {
   orderLoss: '1',
   marketLoss: '1',
   eventLoss: '1',
+  categoryLoss: '1',
+  strategyLoss: '1',
   venueLoss: '1',
   deskLoss: '1',
   approvalPerEvent: '1',
   approvalPerDesk: '1',
   dailyLoss: '1',
   drawdown: '1',
+  collar: '1',
+  depthShare: '1000',
+  closeMarginSeconds: 0,
+  ordersPerMinute: 100_000,
+  pendingPerAgent: 1_000,
 };
 
 /** Goes live as an owner would, with no agents, and gives the live company's id. */

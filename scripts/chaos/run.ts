@@ -60,7 +60,8 @@ export class Run {
     this.person = new Person(stage);
   }
 
-  async play(): Promise<{ books: Books; findings: string[] }> {
+  /** Once `enough` fires, it plays no further round. */
+  async play(enough: AbortSignal): Promise<{ books: Books; findings: string[] }> {
     const { house, venues } = this.#stage;
     for (const { control } of venues) {
       control.setFaults(faultRates);
@@ -68,18 +69,15 @@ export class Run {
       for (let lost = 0; lost < LOST_REPLIES_MIN; lost++)
         control.failNext('lostReply', { method: 'POST', path: '/order' });
     }
-    await using _person = this.#repeat(150, [
-      () => this.person.decideApprovals(),
-      () => this.person.tendOrders(),
-    ]);
-    {
-      await using _house = this.#repeat(250, [() => house.moveOne()]);
-      await using _trader = this.#repeat(
-        0,
-        Array.from({ length: PROPOSALS_AT_ONCE }, () => () => this.trader.proposeOne()),
-      );
-      await this.#strike().catch((error: unknown) => this.#failures.add(messageOf(error)));
-    }
+    await using stack = new AsyncDisposableStack();
+    stack.defer(this.#repeat(150, () => this.person.decideApprovals()));
+    stack.defer(this.#repeat(150, () => this.person.tendOrders()));
+    const trading = [
+      this.#repeat(250, () => house.moveOne()),
+      ...Array.from({ length: PROPOSALS_AT_ONCE }, () => this.#repeat(0, () => this.trader.proposeOne())),
+    ];
+    await this.#strike(enough).catch((error: unknown) => this.#failures.add(messageOf(error)));
+    await Promise.all(trading.map((stop) => stop()));
     this.person.windsDown = true;
     const { books, findings } = await this.#auditOnceQuiet();
     const unsound = await this.#verifyRecords().catch((error: unknown) => [messageOf(error)]);
@@ -87,11 +85,11 @@ export class Run {
   }
 
   /** One round of trading before each kill, and one after the last. */
-  async #strike(): Promise<void> {
+  async #strike(enough: AbortSignal): Promise<void> {
     const { vigils, venues, house } = this.#stage;
     const steps = Object.entries(kills);
     const rounds = this.#plan.kills + 1;
-    for (let round = 0; round < rounds; round++) {
+    for (let round = 0; round < rounds && !enough.aborted; round++) {
       // The extra turn after each pass brings every step to both venues.
       const at = venues[(this.#plan.seed + round + Math.floor(round / steps.length)) % venues.length]!;
       await this.person.requireApprovals(round % APPROVALS_EVERY_ROUNDS === 1);
@@ -132,10 +130,10 @@ export class Run {
     } while (this.#ordersSent() < orders);
   }
 
-  /** Runs each chore in a loop of its own, until the result is disposed of. */
-  #repeat(pauseMs: number, chores: readonly (() => void | Promise<void>)[]): AsyncDisposable {
+  /** Runs a chore again and again, and gives the way to stop it. */
+  #repeat(pauseMs: number, chore: () => void | Promise<void>): () => Promise<void> {
     const stopping = new AbortController();
-    const loops = chores.map(async (chore) => {
+    const loop = async (): Promise<void> => {
       for (; !stopping.signal.aborted; await sleep(pauseMs)) {
         try {
           await chore();
@@ -143,12 +141,11 @@ export class Run {
           if (!isDatabaseOutage(error)) return void this.#failures.add(messageOf(error));
         }
       }
-    });
-    return {
-      async [Symbol.asyncDispose]() {
-        stopping.abort();
-        await Promise.all(loops);
-      },
+    };
+    const ended = loop();
+    return () => {
+      stopping.abort();
+      return ended;
     };
   }
 

@@ -65,11 +65,11 @@ export class VenueProxy implements AsyncDisposable {
     return until(`the next ${purpose} request`, () => trap.held, 5);
   }
 
-  /** Keeps the sockets' frames from Vigil until the result is disposed of. */
-  holdFrames(): Disposable {
+  /** Keeps the sockets' frames from Vigil until the result is called. */
+  holdFrames(): () => void {
     const sockets = [...this.#sockets];
     for (const socket of sockets) socket.cork();
-    return { [Symbol.dispose]: () => sockets.forEach((socket) => socket.uncork()) };
+    return () => sockets.forEach((socket) => socket.uncork());
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

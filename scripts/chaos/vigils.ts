@@ -60,7 +60,12 @@ export class Vigils implements AsyncDisposable {
       '--data-dir',
       dataDir,
     ];
-    const child = spawn(process.execPath, args, { env: this.#env, stdio: ['ignore', 'pipe', this.#log] });
+    // Detached, so that Ctrl-C reaches only the run.
+    const child = spawn(process.execPath, args, {
+      detached: true,
+      env: this.#env,
+      stdio: ['ignore', 'pipe', this.#log],
+    });
     this.#living.add(child);
     child.once('exit', (code, signal) => {
       if (this.#living.delete(child))
