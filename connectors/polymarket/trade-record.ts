@@ -52,6 +52,15 @@ function averagePrice(parts: readonly Part[]): Price {
   return divide(2n * sumOf(parts, (price, size) => price * size) + shares, 2n * shares, 'down');
 }
 
+/** The desk books a key once, so a second leg of the same order would be taken for a repeat, and lost. */
+function oneForEachOrder(legFills: readonly VenueFill[]): VenueFill[] {
+  return [...Map.groupBy(legFills, ({ key }) => key).values()].map((same) => ({
+    ...same[0]!,
+    price: averagePrice(same),
+    size: same.reduce((sum, { size }) => sum + size, 0),
+  }));
+}
+
 /** The funder's fills in one trade. Its top level is the taker's view, whoever we are, and its legs the makers'. */
 export function fillsOf(trade: Fields, market: Market, tokens: Tokens, funder: string): VenueFill[] {
   const tradeId = readId('id', trade.id);
@@ -72,7 +81,7 @@ export function fillsOf(trade: Fields, market: Market, tokens: Tokens, funder: s
   };
 
   const ourLegs = legs.filter((leg) => String(leg.maker_address).toLowerCase() === funder.toLowerCase());
-  const fills = ourLegs.map((leg): VenueFill => {
+  const legFills = ourLegs.map((leg): VenueFill => {
     const outcome = outcomeOfToken(tokens, leg.asset_id);
     // Two buys of opposite outcomes make a match, and so do two sells.
     const implied = (outcome === taker.outcome) === (taker.side === 'buy') ? 'sell' : 'buy';
@@ -86,6 +95,7 @@ export function fillsOf(trade: Fields, market: Market, tokens: Tokens, funder: s
       liquidity: 'maker',
     };
   });
+  const fills = oneForEachOrder(legFills);
   if (trade.trader_side === 'MAKER') {
     if (fills.length === 0) throw new Unreadable("no leg of a maker's trade is this wallet's");
     return fills;

@@ -3,7 +3,7 @@ import { decimalText, total, UNIT } from '../common/decimal.ts';
 import { findToken } from './exchange/markets.ts';
 import { isWorking } from './exchange/orders.ts';
 import { legsOf } from './exchange/trades.ts';
-import type { Order, State, Wallet } from './state.ts';
+import type { Leg, Order, State, Trade, Wallet } from './state.ts';
 
 export function marketIdOf({ conditionId }: { readonly conditionId: string }): string {
   return `polymarket:${conditionId}`;
@@ -12,6 +12,15 @@ export function marketIdOf({ conditionId }: { readonly conditionId: string }): s
 function statusOf(order: Order): RecordedOrder['status'] {
   if (isWorking(order)) return 'open';
   return order.status === 'MATCHED' ? 'filled' : 'cancelled';
+}
+
+/** A resting order can be met twice in one trade, both times at its own price and with no fee. */
+function legsByOrder(trade: Trade): Leg[] {
+  return [...Map.groupBy(legsOf(trade), ({ orderId }) => orderId).values()].map((same) => ({
+    ...same[0]!,
+    size: total(same.map(({ size }) => size)),
+    cash: total(same.map(({ cash }) => cash)),
+  }));
 }
 
 /** Cash and positions are the chain's, so they follow a fill once it is confirmed. A failed trade is no fill. */
@@ -37,7 +46,7 @@ export function recordsOf(state: State, wallet: Wallet): AccountRecords {
         ),
       })),
     fills: trades.flatMap((trade) =>
-      legsOf(trade)
+      legsByOrder(trade)
         .filter(({ walletId }) => walletId === wallet.id)
         .map((leg): RecordedFill => ({
           id: `${trade.id}:${leg.orderId}`,
@@ -46,7 +55,9 @@ export function recordsOf(state: State, wallet: Wallet): AccountRecords {
           outcome: leg.outcome,
           side: leg.side === 'BUY' ? 'buy' : 'sell',
           // A taker's leg carries its limit, so its average is worked out, to the nearest millionth.
-          price: decimalText(leg === trade.taker ? (leg.cash * UNIT + leg.size / 2n) / leg.size : leg.price),
+          price: decimalText(
+            leg.orderId === trade.taker.orderId ? (leg.cash * UNIT + leg.size / 2n) / leg.size : leg.price,
+          ),
           size: decimalText(leg.size),
           fee: decimalText(leg.fee),
         })),
