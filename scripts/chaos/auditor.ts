@@ -19,7 +19,9 @@ const text = (micros: number): string => decimalText(BigInt(micros));
 const plain = (amount: string): string => decimalText(decimal(amount));
 
 function* differences(kind: string, ours: Figures, theirs: Figures): Iterable<string> {
-  for (const name of Tally.of(ours.map(([each]) => each)).repeated()) yield `${kind} ${name} is booked twice`;
+  for (const figures of [ours, theirs])
+    for (const name of Tally.of(figures.map(([each]) => each)).repeated())
+      yield `${kind} ${name} is booked twice`;
   const [here, there] = [new Map(ours), new Map(theirs)];
   for (const name of new Set([...here.keys(), ...there.keys()])) {
     if (here.get(name) === there.get(name)) continue;
