@@ -1,4 +1,5 @@
 import type { Approval, Fill, Forecast, Order, Proposal, Settlement, Signal, Verdict } from '../api/types.ts';
+import { isAmended, orderIn } from '../approvals/payoff.ts';
 import { cents, dollars, percent } from '../format/numbers.ts';
 import { describePayout } from '../markets/result.ts';
 import { describeEnding, describeFills, describeUnbooked, isWorking } from '../orders/fills.ts';
@@ -74,6 +75,13 @@ function ofVerdict(source: Source, { status, worstLoss, denials }: Verdict): Bea
     : beat('held', source, 'The gate', `held it for a person, as it risks ${loss}.`);
 }
 
+function describeApproval(asked: Proposal, approval: Approval | undefined): string {
+  const approved = approval && orderIn(approval);
+  return approved && isAmended(asked, approved)
+    ? `approved it, changed to ${describeTerms(approved)}.`
+    : 'approved the order.';
+}
+
 function ofProposal(proposal: Proposal, approval: Approval | undefined): Beat[] {
   const [first, second] = proposal.verdicts;
   if (!first) return [];
@@ -85,7 +93,10 @@ function ofProposal(proposal: Proposal, approval: Approval | undefined): Beat[] 
   if (second) {
     const decided = { ...proposal, at: second.at };
     const approver = approval?.decidedBy?.name ?? 'A person';
-    beats.push(beat('approved', decided, approver, 'approved the order.'), ofVerdict(decided, second));
+    beats.push(
+      beat('approved', decided, approver, describeApproval(proposal, approval)),
+      ofVerdict(decided, second),
+    );
   } else if (first.status === 'awaiting_approval' && proposal.status === 'denied') {
     beats.push(beat('denied', asked, 'Not placed.', sentencesOf(proposal.denials)));
   }

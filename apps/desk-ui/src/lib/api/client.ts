@@ -1,6 +1,7 @@
 import { goto } from '$app/navigation';
 import createClient, { type Client } from 'openapi-fetch';
 import { announceEverything } from '../live/changes.ts';
+import { fetchNotingOutage } from './database.svelte.ts';
 import { Failure } from './failure.ts';
 import type { components, paths } from './schema.d.ts';
 
@@ -26,7 +27,7 @@ export function showSignIn(): Promise<void> {
 }
 
 async function send(request: Request): Promise<Response> {
-  const response = await fetch(request, { signal: AbortSignal.timeout(ANSWER_WAIT_MS) });
+  const response = await fetchNotingOutage(request, AbortSignal.timeout(ANSWER_WAIT_MS));
   if (response.status === 401) await showSignIn();
   // A person's own change shows at once, even when the live stream is down or does not carry it.
   else if (request.method !== 'GET') announceEverything();

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Approval } from '../api/types.ts';
   import { useWorkspace } from '../company/workspace.ts';
+  import { dollars } from '../format/numbers.ts';
   import { timeLeft } from '../format/time.ts';
   import { nowMs } from '../live/now.ts';
   import ProposalOutcome from '../orders/ProposalOutcome.svelte';
@@ -9,6 +10,7 @@
   import BudgetRequest from './BudgetRequest.svelte';
   import Decide from './Decide.svelte';
   import OrderRequest from './OrderRequest.svelte';
+  import { orderIn } from './payoff.ts';
   import { describeDecision, statusLabels } from './status.ts';
 
   interface Props {
@@ -65,6 +67,9 @@
     {#if !isWaiting && ondismiss}
       <div class="stack tight">
         <h2><a href={workspace.href('inbox', approval.id)}>{approval.summary}</a></h2>
+        {#if approval.status === 'approved' && approval.kind === 'order'}<p class="note">
+            Approved to lose at most {dollars(orderIn(approval).worstLoss)}.
+          </p>{/if}
         {@render decision()}
       </div>
     {:else if approval.kind === 'order'}

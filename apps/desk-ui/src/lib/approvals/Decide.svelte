@@ -8,6 +8,7 @@
   import FormDialog from '../ui/FormDialog.svelte';
   import Icon from '../ui/Icon.svelte';
   import Notice from '../ui/Notice.svelte';
+  import AmendDialog from './AmendDialog.svelte';
 
   /** A card can take another's place just as a finger comes down, so Approve rests after each move. */
   const ARMING_MS = 700;
@@ -25,6 +26,7 @@
   let isArmed = $state(false);
   let isDecided = $state(false);
   let isRejecting = $state(false);
+  let isAmending = $state(false);
   let reason = $state('');
 
   $effect(() => {
@@ -36,14 +38,14 @@
 
   async function decide(request: Promise<unknown>): Promise<void> {
     await request;
-    [isDecided, isRejecting] = [true, false];
+    [isDecided, isRejecting, isAmending] = [true, false, false];
     // Nothing outside the dialog can take the focus until it has gone.
     await tick();
     ondecided();
   }
 
-  const approve = (): Promise<void> =>
-    decide(dataOf(workspace.api.POST('/approvals/{id}/approve', byId(approval.id))));
+  const approve = (terms?: Record<string, string>): Promise<void> =>
+    decide(dataOf(workspace.api.POST('/approvals/{id}/approve', { ...byId(approval.id), body: { terms } })));
   const reject = (): Promise<void> =>
     decide(dataOf(workspace.api.POST('/approvals/{id}/reject', { ...byId(approval.id), body: { reason } })));
 </script>
@@ -55,16 +57,20 @@
       class="approve"
       aria-disabled={!isArmed}
       disabled={isDecided}
-      onclick={() => isArmed && attempt.run(approve)}
+      onclick={() => isArmed && attempt.run(() => approve())}
     >
       <Icon name="check" /> Approve
     </button>
     <button disabled={isDecided} onclick={() => (isRejecting = true)}>Reject</button>
+    {#if isOrder}<button class="amend" disabled={isDecided} onclick={() => (isAmending = true)}>
+        Change size or price
+      </button>{/if}
   </div>
 {:else}
   <p class="muted">{isOrder ? 'An owner or a trader' : 'An owner'} decides this.</p>
 {/if}
 
+{#if isAmending}<AmendDialog {approval} {approve} onclose={() => (isAmending = false)} />{/if}
 {#if isRejecting}
   <FormDialog
     title="Reject this request?"
@@ -83,7 +89,7 @@
 <style>
   .buttons {
     display: grid;
-    grid-template-columns: repeat(2, minmax(0, 180px));
+    grid-template-columns: repeat(3, minmax(0, 180px));
     gap: 8px;
   }
   button {
@@ -91,5 +97,14 @@
   }
   [aria-disabled='true'] {
     opacity: 0.6;
+  }
+
+  @container (max-width: 560px) {
+    .buttons {
+      grid-template-columns: 1fr 1fr;
+    }
+    .amend {
+      grid-column: 1 / -1;
+    }
   }
 </style>

@@ -3,6 +3,7 @@
   import { byId, dataOf } from '../api/client.ts';
   import type { Approval } from '../api/types.ts';
   import { useWorkspace } from '../company/workspace.ts';
+  import { dollars } from '../format/numbers.ts';
   import { labelOf } from '../format/words.ts';
   import { LiveQuery } from '../live/query.svelte.ts';
   import Depth from '../markets/Depth.svelte';
@@ -12,6 +13,7 @@
   import Loaded from '../ui/Loaded.svelte';
   import { readGrounds } from './grounds.ts';
   import LimitUse from './LimitUse.svelte';
+  import { isAmended, orderIn } from './payoff.ts';
   import Reasoning from './Reasoning.svelte';
   import Stakes from './Stakes.svelte';
 
@@ -19,8 +21,9 @@
 
   const workspace = useWorkspace();
   const grounds = new LiveQuery([], () => readGrounds(workspace.api, approval.subjectId));
+  const order = $derived(orderIn(approval));
   const market = new LiveQuery(['market'], () =>
-    dataOf(workspace.api.GET('/markets/{id}', byId(String(approval.terms.market)))),
+    dataOf(workspace.api.GET('/markets/{id}', byId(order.market))),
   );
   const isWaiting = $derived(approval.status === 'pending');
 </script>
@@ -32,13 +35,17 @@
       <div class="stack">
         <div>
           <div class="row">
-            <h2>{labelOf(describeTerms(proposal))}</h2>
+            <h2>{labelOf(describeTerms(order))}</h2>
             {#if workspace.desk?.money === 'real'}<Badge tone="bad">Real money</Badge>{/if}
           </div>
           <p><MarketLink of={proposal} /> <span class="note">{labelOf(market.value?.venue ?? '')}</span></p>
         </div>
-        <Stakes grounds={known} market={market.value} {isWaiting} />
+        <Stakes {order} grounds={known} market={market.value} {isWaiting} />
         <dl>
+          {#if isAmended(proposal, order)}
+            <dt class="note">What was asked</dt>
+            <dd>{labelOf(describeTerms(proposal))}, risking {dollars(verdict.worstLoss)}.</dd>
+          {/if}
           <dt class="note">Why it is wanted</dt>
           <dd class="written">{news?.headline ?? signal?.summary ?? proposal.reason}</dd>
           <dt class="note">Why it needs a person</dt>
@@ -53,7 +60,7 @@
       </div>
       {#if !brief}
         <div class="stack rail">
-          <LimitUse {verdict} />
+          <LimitUse verdict={(approval.status === 'approved' && proposal.verdicts[1]) || verdict} />
           <section class="stack tight">
             <h3>{isWaiting ? 'The book' : 'The book when it was asked'}</h3>
             <Depth

@@ -6,26 +6,27 @@
   import Notice from '../ui/Notice.svelte';
   import Stat from '../ui/Stat.svelte';
   import type { Grounds } from './grounds.ts';
-  import { isPastLimit, upsideOf } from './payoff.ts';
+  import { isPastLimit, upsideOf, type RequestedOrder } from './payoff.ts';
 
   interface Props {
+    order: RequestedOrder;
     grounds: Grounds;
     market: MarketDetail | undefined;
     isWaiting: boolean;
   }
-  let { grounds, market, isWaiting }: Props = $props();
+  let { order, grounds, market, isWaiting }: Props = $props();
 
   const { connection } = useWorkspace();
   const { proposal, verdict, forecast } = $derived(grounds);
   const outcome = $derived(proposal.outcome.toUpperCase());
-  const upside = $derived(upsideOf(proposal, verdict.worstLoss));
+  const upside = $derived(upsideOf(order, order.worstLoss));
   const priceThen = $derived(priceMetBy(proposal, verdict.depth));
   const priceNow = $derived(market && priceMetBy(proposal, market.depth));
   const shown = (price: number | undefined): string => (price === undefined ? '–' : cents(price));
 </script>
 
 <div class="pair">
-  <Stat label="Most it can lose" context="fees included">{dollars(verdict.worstLoss)}</Stat>
+  <Stat label="Most it can lose" context="fees included">{dollars(order.worstLoss)}</Stat>
   <Stat label={upside.label} context={upside.context}>{dollars(upside.amount)}</Stat>
   <Stat label="Forecast for {outcome}" context={forecast ? `by ${forecast.strategy}` : 'none was given'}>
     {forecast ? percent(inTermsOf(proposal.outcome, forecast.probability)) : '–'}

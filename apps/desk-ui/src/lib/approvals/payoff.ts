@@ -1,4 +1,4 @@
-import type { Proposal } from '../api/types.ts';
+import type { Approval, MarketDetail, Proposal } from '../api/types.ts';
 import { cents } from '../format/numbers.ts';
 
 type Terms = Pick<Proposal, 'side' | 'outcome' | 'price' | 'size'>;
@@ -22,4 +22,32 @@ export function upsideOf(
 
 export function isPastLimit({ side, price }: Terms, priceMet: number): boolean {
   return side === 'buy' ? priceMet > Number(price) : priceMet < Number(price);
+}
+
+export type RequestedOrder = Terms & { market: string; worstLoss: string };
+
+/** As it was asked for, or as it was approved once a person has changed it. */
+export function orderIn({ terms }: Approval): RequestedOrder {
+  return terms as RequestedOrder;
+}
+
+export function isAmended(asked: Terms, approved: Terms): boolean {
+  return Number(asked.size) !== Number(approved.size) || Number(asked.price) !== Number(approved.price);
+}
+
+/** For display: the server works out the exact figure on approval. Undefined while the changes are no order. */
+export function worstLossAfter(
+  asked: Pick<RequestedOrder, 'side' | 'worstLoss'>,
+  changes: Pick<Terms, 'size' | 'price'>,
+  fees: MarketDetail['fees'],
+): number | undefined {
+  const [size, price] = [Number(changes.size), Number(changes.price)];
+  if (!(size > 0 && price > 0 && price < 1)) return undefined;
+  // What only closes contracts risks no more on other terms.
+  if (asked.side === 'sell' || Number(asked.worstLoss) === 0) return Number(asked.worstLoss);
+  const exponent = fees.formula === 'polymarket' ? fees.exponent : 1;
+  const cost = size * (price + Number(fees.takerRate) * (price * (1 - price)) ** exponent);
+  if (fees.formula === 'polymarket') return cost;
+  const step = Number(fees.cashStep);
+  return Math.ceil(Number((cost / step).toFixed(6))) * step;
 }

@@ -19,6 +19,8 @@ const phrases: Readonly<Record<string, string>> = {
   'desk.goLive': 'opened a live desk',
   'desk.goPaper': 'opened a paper desk',
   'desk.open': 'opened the desk',
+  'desk.setExecution': "set whether a strategy's orders take or rest",
+  'desk.setPause': 'changed what is paused',
   'desk.setState': "set the desk's state",
   'desk.update': "changed the replay's speed",
   'desk.updateLimits': 'changed the limits',
@@ -57,13 +59,17 @@ const phrases: Readonly<Record<string, string>> = {
   'venues.agree': 'found that the ledger and a venue agree again',
   'venues.checkKalshiDemo': "ran the checks on Kalshi's demo",
   'venues.disagree': 'found that the ledger and a venue disagree',
+  'venues.ignoreMarket': 'left out a market that it cannot follow',
   'venues.removeKey': "erased a venue's key",
   'venues.setKey': "stored a venue's key",
   'venues.update': "changed a venue's settings",
   'wakes.drop': 'ended a chain of wakes',
 };
 
-export function phraseOf({ action }: AuditEntry): string {
+export function phraseOf({ action, data }: AuditEntry): string {
+  const { paused, market } = Object.fromEntries(Object.entries(data ?? {}));
+  if (action === 'desk.setPause' && typeof paused === 'boolean')
+    return `${paused ? 'paused' : 'resumed'} a ${market ? 'market' : 'strategy'}`;
   return phrases[action] ?? action;
 }
 
@@ -89,9 +95,12 @@ export function gistOf({ data, subject }: AuditEntry): string {
   const texts = new Map(
     Object.entries(data ?? {}).filter((field): field is [string, string] => typeof field[1] === 'string'),
   );
-  const { side, size, outcome, price, profit, amount } = Object.fromEntries(texts);
+  const { side, size, outcome, price, profit, amount, name, execution, market, strategy, reason } =
+    Object.fromEntries(texts);
+  if (subject === 'desk:pauses') return [market ?? strategy, reason].filter(Boolean).join(': ');
+  if (name && execution) return `${name}: ${execution}`;
   if (side && size && outcome && price) return `${side} ${size} ${outcome.toUpperCase()} at ${cents(price)}`;
   if (profit) return `${signedDollars(profit)} after fees`;
   if (amount) return exactDollars(amount);
-  return tellingFields.map((name) => texts.get(name)).find(Boolean) ?? venueIn(subject);
+  return tellingFields.map((field) => texts.get(field)).find(Boolean) ?? venueIn(subject);
 }

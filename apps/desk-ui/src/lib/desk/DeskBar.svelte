@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Desk } from '../api/types.ts';
+  import { useWorkspace } from '../company/workspace.ts';
   import { date, timeOfDay } from '../format/time.ts';
   import { labelOf } from '../format/words.ts';
   import Badge from '../ui/Badge.svelte';
@@ -10,6 +11,10 @@
   import StateControls from './StateControls.svelte';
 
   let { desk }: { desk: Desk } = $props();
+
+  const workspace = useWorkspace();
+  const isHalting = $derived(desk.state === 'halted' && desk.workingOrders > 0);
+  const pauses = $derived(desk.paused.markets.length + desk.paused.strategies.length);
 </script>
 
 <section aria-label="Desk" class={{ real: desk.money === 'real' }}>
@@ -21,7 +26,10 @@
     {:else}
       <Badge tone="accent">{desk.source === 'practice' ? 'Practice' : labelOf(desk.mode)}</Badge>
     {/if}
-    <Status status={desk.state} />
+    <Status
+      status={desk.state}
+      label={isHalting ? `Halting, ${desk.workingOrders} unconfirmed` : undefined}
+    />
   </div>
   <div class="row clock">
     {#if desk.clock}
@@ -33,6 +41,7 @@
     {#if desk.mode === 'replay'}<Speed speed={desk.speed} />{/if}
     <FeedState {desk} />
     <VenueTroubles {desk} />
+    {#if pauses > 0}<a href={workspace.href('risk')}><Badge tone="warn">{pauses} paused</Badge></a>{/if}
   </div>
   <div class="row controls"><StateControls {desk} /></div>
 </section>

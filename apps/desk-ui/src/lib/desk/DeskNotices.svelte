@@ -11,7 +11,11 @@
 {#if desk.mode === 'live'}<UnknownNotice />{/if}
 
 {#if desk.state === 'halted'}
-  <Notice tone="bad" banner><strong>The desk is halted.</strong> {desk.stateReason}</Notice>
+  <Notice tone="bad" banner>
+    <strong>The desk is halted.</strong>
+    {desk.stateReason}
+    {#if desk.workingOrders > 0}<p>Until its venue confirms the cancel, an order may still fill.</p>{/if}
+  </Notice>
 {:else if desk.state === 'reduce-only'}
   <Notice tone="warn" banner><strong>The desk may only reduce its risk.</strong> {desk.stateReason}</Notice>
 {/if}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isDatabaseDown } from '../api/database.svelte.ts';
   import type { Desk } from '../api/types.ts';
   import { useWorkspace } from '../company/workspace.ts';
   import type { Tone } from '../ui/tone.ts';
@@ -14,6 +15,7 @@
     failed: ['bad', 'Feed failed'],
   };
   const [tone, words] = $derived.by((): [Tone, string] => {
+    if (isDatabaseDown()) return ['bad', 'Database down'];
     if (connection.lostAt) return ['neutral', 'Feed state unknown'];
     if (!desk.running) return ['bad', 'Engine not running'];
     // Each venue has a feed of its own, and the bar names those that are in trouble.

@@ -1,4 +1,5 @@
 import { showSignIn } from '../api/client.ts';
+import { fetchNotingOutage } from '../api/database.svelte.ts';
 import { announce, announceEverything } from './changes.ts';
 
 /** The server speaks every two seconds, so a silence this long is a link that has died without closing. */
@@ -38,7 +39,7 @@ export class Connection {
   async #listen(leaving: AbortSignal): Promise<void> {
     const silent = new AbortController();
     let watchdog = setTimeout(() => silent.abort(), SILENCE_MS_MAX);
-    const response = await fetch(this.#url, { signal: AbortSignal.any([leaving, silent.signal]) });
+    const response = await fetchNotingOutage(this.#url, AbortSignal.any([leaving, silent.signal]));
     if (response.status === 401) return showSignIn();
     if (response.status === 403 || response.status === 404) return announce(['company']);
     if (!response.ok || !response.body) return;

@@ -3,6 +3,7 @@
   import type { Desk } from '../api/types.ts';
   import Queue from '../approvals/Queue.svelte';
   import LimitsPanel from '../desk/LimitsPanel.svelte';
+  import FunnelPanel from '../funnel/FunnelPanel.svelte';
   import GoalsPanel from '../goals/GoalsPanel.svelte';
   import EquityPanel from '../portfolio/EquityPanel.svelte';
   import Headlines from '../portfolio/Headlines.svelte';
@@ -20,6 +21,7 @@
   <div class="equity"><EquityPanel bankroll={desk.bankroll} /></div>
   <div class="activity"><ActivityPanel /></div>
   <div class="standing">
+    <FunnelPanel />
     <div class="pair"><LimitsPanel {desk} {portfolio} /><GoalsPanel /></div>
     <LatestReport />
   </div>

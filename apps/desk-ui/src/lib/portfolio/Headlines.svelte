@@ -6,6 +6,7 @@
   import Loaded from '../ui/Loaded.svelte';
   import Profit from '../ui/Profit.svelte';
   import Stat from '../ui/Stat.svelte';
+  import StatRow from '../ui/StatRow.svelte';
 
   let { portfolio }: { portfolio: LiveQuery<Portfolio> } = $props();
 
@@ -16,7 +17,7 @@
 <div class="card">
   <Loaded query={portfolio}>
     {#snippet children({ equity, cash, profit, profitToday, fees, exposure, capital })}
-      <div class="figures">
+      <StatRow>
         <Stat label="Equity" context="{dollars(cash)} of it in cash">{dollars(equity)}</Stat>
         <Stat label="Profit after fees" context="{signedDollars(profitToday)} today, fees {dollars(fees)}">
           <Profit amount={profit} />
@@ -30,7 +31,7 @@
         >
           {dollars(spent)}
         </Stat>
-      </div>
+      </StatRow>
     {/snippet}
   </Loaded>
 </div>
@@ -38,21 +39,5 @@
 <style>
   .card {
     overflow: clip;
-  }
-  .figures {
-    display: grid;
-    grid-template-columns: repeat(4, 1fr);
-    gap: 1px;
-    background: var(--line);
-    > :global(*) {
-      padding: 12px 16px;
-      background: var(--surface);
-    }
-  }
-  @media (max-width: 1000px) {
-    .figures {
-      --stat-size: 1.2rem;
-      grid-template-columns: 1fr 1fr;
-    }
   }
 </style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onMount, untrack, type Snippet } from 'svelte';
+  import { isDatabaseDown } from '../api/database.svelte.ts';
   import { setWorkspace, Workspace } from '../company/workspace.ts';
   import Doorway from '../ui/Doorway.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -26,7 +27,10 @@
   <Shell>{@render children()}</Shell>
 {:else if failure}
   <Doorway title="This company could not be opened">
-    <Notice tone="bad">{failure.message} {failure.mayPass ? 'Trying again…' : ''}</Notice>
+    {#if !isDatabaseDown()}<Notice tone="bad">
+        {failure.message}
+        {failure.mayPass ? 'Trying again…' : ''}
+      </Notice>{/if}
     <a class="link" href="/">Go to your companies</a>
   </Doorway>
 {/if}

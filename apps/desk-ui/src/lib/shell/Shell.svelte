@@ -1,8 +1,10 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { isDatabaseDown } from '../api/database.svelte.ts';
   import { useWorkspace } from '../company/workspace.ts';
   import DeskBar from '../desk/DeskBar.svelte';
   import DeskNotices from '../desk/DeskNotices.svelte';
+  import DatabaseDown from '../ui/DatabaseDown.svelte';
   import Notice from '../ui/Notice.svelte';
   import When from '../ui/When.svelte';
   import Menu from './Menu.svelte';
@@ -25,7 +27,11 @@
   <div>
     <header>
       {#if workspace.desk}<DeskBar desk={workspace.desk} />{/if}
-      {#if lostAt}
+      {#if isDatabaseDown()}
+        <DatabaseDown banner>
+          {#if lostAt}Figures are from <When at={lostAt} relative />.{/if}
+        </DatabaseDown>
+      {:else if lostAt}
         <Notice tone="bad" banner>
           <strong>Connection lost.</strong> Prices and figures are from <When at={lostAt} relative />.
           Reconnecting…
@@ -34,7 +40,7 @@
     </header>
     <main id="page" tabindex="-1">
       {#if workspace.desk}<DeskNotices desk={workspace.desk} />{/if}
-      <div class={['page stack', { old: lostAt }]}>{@render children()}</div>
+      <div class={['page stack', { old: lostAt || isDatabaseDown() }]}>{@render children()}</div>
     </main>
   </div>
 </div>

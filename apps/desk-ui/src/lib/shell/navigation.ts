@@ -16,6 +16,7 @@ export function destinationsOf(workspace: Workspace): Destination[][] {
   const trading = [
     to('Portfolio', 'orders', 'portfolio'),
     to('Markets', 'markets', 'markets'),
+    to('Risk', 'gauge', 'risk'),
     to('Venues', 'venue', 'venues'),
     to('Reports', 'report', 'reports'),
   ];

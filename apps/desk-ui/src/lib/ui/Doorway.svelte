@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { isDatabaseDown } from '../api/database.svelte.ts';
+  import DatabaseDown from './DatabaseDown.svelte';
 
   let { title, children }: { title: string; children: Snippet } = $props();
 </script>
@@ -9,6 +11,7 @@
 <!-- A page that belongs to no company. -->
 <main class="stack">
   <a class="row" href="/"><img src="/icon.svg" alt="" width="28" height="28" /><strong>Vigil</strong></a>
+  {#if isDatabaseDown()}<DatabaseDown />{/if}
   <div class="card stack">
     <h1>{title}</h1>
     {@render children()}

@@ -1,5 +1,6 @@
 <script lang="ts" generics="Value">
   import type { Snippet } from 'svelte';
+  import { isDatabaseDown } from '../api/database.svelte.ts';
   import type { LiveQuery } from '../live/query.svelte.ts';
   import Notice from './Notice.svelte';
 
@@ -8,8 +9,8 @@
   const hasValue = $derived(query.value !== undefined);
 </script>
 
-<!-- A lost connection is announced once for the whole page, not over everything that it has left old. -->
-{#if query.failure && (!hasValue || query.failure.status !== undefined)}
+<!-- A lost connection or database is announced once for the whole page, not over everything that it has left old. -->
+{#if query.failure && (!hasValue || (query.failure.status !== undefined && !isDatabaseDown()))}
   <div class="failure">
     <Notice tone="bad">
       <div class="spread">

@@ -2,6 +2,8 @@
   import type { Amount } from '../format/numbers.ts';
   import type { Tone } from './tone.ts';
 
+  const WARN_AT_SHARE = 0.8;
+
   interface Props {
     label: string;
     /** The figures in words, which is all that a screen reader needs. */
@@ -12,8 +14,10 @@
     before?: Amount;
     /** By default it warns as the limit nears. */
     tone?: Tone;
+    /** Marks the share at which it warns. */
+    marked?: boolean;
   }
-  let { label, reading, used, limit, before = used, tone }: Props = $props();
+  let { label, reading, used, limit, before = used, tone, marked = false }: Props = $props();
 
   function shareOf(amount: Amount): number {
     if (Number(amount) <= 0) return 0;
@@ -25,9 +29,10 @@
 
 <div>
   <div class="spread"><span>{label}</span><span class="figure note">{reading}</span></div>
-  <div class="track" data-tone={tone ?? (share >= 1 ? 'bad' : share >= 0.8 ? 'warn' : 'accent')}>
+  <div class="track" data-tone={tone ?? (share >= 1 ? 'bad' : share >= WARN_AT_SHARE ? 'warn' : 'accent')}>
     <i class="added" style:width="{share * 100}%"></i>
     <i style:width="{Math.min(share, shareOf(before)) * 100}%"></i>
+    {#if marked}<i class="mark" style:left="{WARN_AT_SHARE * 100}%"></i>{/if}
   </div>
 </div>
 
@@ -45,6 +50,14 @@
     inset-block: 0;
     background: var(--tone);
     transition: width 0.3s;
+  }
+  .mark {
+    width: 2px;
+    background: var(--muted);
+    box-shadow: 0 0 0 1px var(--surface);
+  }
+  .figure {
+    flex: none;
   }
   .added {
     opacity: 0.5;

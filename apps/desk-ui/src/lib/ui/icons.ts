@@ -6,6 +6,7 @@ export const icons = {
   inbox: 'M3 13h5l2 3h4l2-3h5M3 13l3-8h12l3 8v6H3z',
   markets: 'M3 17l6-6 4 4 8-9M16 6h5v5',
   orders: 'M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4',
+  gauge: 'M5 19a9 9 0 1 1 14 0zM12 14l4-5',
   venue: 'M3 9l9-5 9 5zM6 12v5M12 12v5M18 12v5M3 20h18',
   report: 'M6 3h8l5 5v13H6zM14 3v5h5M9 13h7M9 17h5',
   org: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4',

@@ -12,6 +12,7 @@ const toneByStatus: Readonly<Record<string, Tone>> = {
   open: 'accent',
   running: 'accent',
   sending: 'accent',
+  working: 'accent',
   awaiting_approval: 'warn',
   blocked: 'warn',
   cancelling: 'warn',

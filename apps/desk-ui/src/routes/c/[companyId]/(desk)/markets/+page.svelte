@@ -24,6 +24,7 @@
 </script>
 
 <PageHeader title="Markets" about="Prices are for YES. A contract pays $1 if its outcome happens.">
+  <a class="link" href={workspace.href('funnel')}>Why is it not trading?</a>
   <select aria-label="Status" bind:value={status}>
     <option value="">Any status</option>
     {#each ['open', 'paused', 'closed', 'settled'] as each (each)}<option value={each}>

@@ -1,8 +1,10 @@
 <script lang="ts">
+  import { useWorkspace } from '#lib/company/workspace.ts';
   import { cents, dollars } from '#lib/format/numbers.ts';
   import MarketLink from '#lib/markets/MarketLink.svelte';
   import { contracts } from '#lib/orders/terms.ts';
   import AwaitingRedemption from '#lib/portfolio/AwaitingRedemption.svelte';
+  import CloseDialog from '#lib/portfolio/CloseDialog.svelte';
   import { livePortfolio } from '#lib/portfolio/live-portfolio.ts';
   import Badge from '#lib/ui/Badge.svelte';
   import Empty from '#lib/ui/Empty.svelte';
@@ -10,7 +12,11 @@
   import Profit from '#lib/ui/Profit.svelte';
   import Table from '#lib/ui/Table.svelte';
 
+  const workspace = useWorkspace();
   const query = livePortfolio();
+  const canClose = $derived(workspace.can('trade'));
+  // Kept here, since the dialog must outlast the row that it closes.
+  let closing = $state.raw<{ only?: { market: string; marketTitle: string } }>();
 </script>
 
 <div class="card">
@@ -20,7 +26,16 @@
         <Table
           items={positions}
           keyOf={({ market, outcome }) => `${outcome} ${market}`}
-          columns={['Market', '#Holding', '#Paid', '#Mark', '#Fees', '#Value', '#Profit']}
+          columns={[
+            'Market',
+            '#Holding',
+            '#Paid',
+            '#Mark',
+            '#Fees',
+            '#Value',
+            '#Profit',
+            ...(canClose ? [''] : []),
+          ]}
         >
           {#snippet cells(position)}
             <td><MarketLink of={position} /></td>
@@ -33,6 +48,7 @@
             <td>{dollars(position.fees)}</td>
             <td>{dollars(position.value)}</td>
             <td><Profit amount={position.profit} /></td>
+            {#if canClose}<td><button onclick={() => (closing = { only: position })}>Close</button></td>{/if}
           {/snippet}
         </Table>
       {:else}
@@ -41,6 +57,10 @@
     {/snippet}
   </Loaded>
 </div>
+{#if canClose && query.value?.positions.length}<div>
+    <button class="danger" onclick={() => (closing = {})}>Close all</button>
+  </div>{/if}
+{#if closing}<CloseDialog only={closing.only} onclose={() => (closing = undefined)} />{/if}
 {#if query.value?.awaitingRedemption.length}<AwaitingRedemption
     winnings={query.value.awaitingRedemption}
   />{/if}

@@ -10,6 +10,7 @@
   import PricePanel from '#lib/markets/PricePanel.svelte';
   import Views from '#lib/markets/Views.svelte';
   import OrderForm from '#lib/orders/OrderForm.svelte';
+  import PauseButton from '#lib/risk/PauseButton.svelte';
   import Loaded from '#lib/ui/Loaded.svelte';
   import Notice from '#lib/ui/Notice.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
@@ -22,6 +23,7 @@
   const query = new LiveQuery(['market'], () =>
     dataOf(workspace.api.GET('/markets/{id}', byId(params.marketId))),
   );
+  const isPaused = $derived(workspace.desk!.paused.markets.includes(params.marketId));
 </script>
 
 <Loaded {query}>
@@ -31,6 +33,7 @@
         <MarketStatus {market} />
         {labelOf(market.venue)}{market.closeAt ? ` · trading ends ${dayAndMinute(market.closeAt)} UTC` : ''}
       {/snippet}
+      {#if isPaused || market.status !== 'settled'}<PauseButton of={{ market: market.id }} {isPaused} />{/if}
     </PageHeader>
     <div class="with-rail">
       <div class="stack">
