@@ -147,6 +147,9 @@ describeNeeding(['chromium'], 'overseeing risk in a browser', () => {
       await onServer(`alter database ${name} allow_connections true`);
     }
 
+    // The desk counts as running until its stopped engine's lease lapses. Only a new engine moves the clock.
+    const readClock = async () => (await fund.get('/desk')).clock;
+    await expect.poll(readClock, { timeout: 30_000, interval: 200 }).not.toBe(await readClock());
     await expectText(panel(opened, 'Desk'), 'Feed running');
     await page.getByText(outage).waitFor({ state: 'detached' });
     const form = panel(page, 'New order');

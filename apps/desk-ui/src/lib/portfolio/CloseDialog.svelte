@@ -1,7 +1,8 @@
 <script lang="ts">
   import { dataOf } from '../api/client.ts';
+  import type { Proposal } from '../api/types.ts';
   import { useWorkspace } from '../company/workspace.ts';
-  import { cents, fromHundredths, quantity } from '../format/numbers.ts';
+  import { cents, fromHundredths, quantity, toHundredths } from '../format/numbers.ts';
   import MarketLink from '../markets/MarketLink.svelte';
   import ProposalOutcome from '../orders/ProposalOutcome.svelte';
   import { contracts } from '../orders/terms.ts';
@@ -9,6 +10,11 @@
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
   import Notice from '../ui/Notice.svelte';
+
+  type Sale = Pick<Proposal, 'market' | 'marketTitle' | 'outcome' | 'size'> & {
+    floor: string | null;
+    proposal: Proposal | null;
+  };
 
   interface Props {
     /** Without it, every position is closed. */
@@ -18,16 +24,15 @@
   let { only, onclose }: Props = $props();
 
   const workspace = useWorkspace();
-  let boundCents = $state('2');
+  let boundCents = $state(toHundredths(Math.min(0.02, Number(workspace.desk!.limits.collar))));
   let reason = $state('');
 
-  const send = () =>
-    dataOf(
-      workspace.api.POST('/desk/close-positions', {
-        body: { market: only?.market, slippageMax: fromHundredths(boundCents), reason },
-      }),
-    );
-  let sales = $state.raw<Awaited<ReturnType<typeof send>>['items']>();
+  let sales = $state.raw<Sale[]>();
+
+  async function sell(): Promise<void> {
+    const body = { market: only?.market, slippageMax: fromHundredths(boundCents), reason };
+    sales = (await dataOf(workspace.api.POST('/desk/close-positions', { body }))).items;
+  }
 </script>
 
 {#if sales}
@@ -64,7 +69,7 @@
     <Form
       action={only ? 'Close the position' : 'Close all positions'}
       look="destroy"
-      submit={async () => (sales = (await send()).items)}
+      submit={sell}
       oncancel={onclose}
     >
       {#if only}
@@ -84,7 +89,9 @@
       {/if}
       <Field
         label="Price bound, in cents"
-        hint="How far below its best bid a contract may be sold. What finds no buyer stays held."
+        hint="How far below its best bid a contract may be sold, up to the collar of {cents(
+          workspace.desk!.limits.collar,
+        )}. What finds no buyer stays held."
       >
         <input
           bind:value={boundCents}
