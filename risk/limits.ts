@@ -21,8 +21,8 @@ export const defaultLimits: Limits = {
   orderLoss: 50_000,
   marketLoss: 75_000,
   eventLoss: 100_000,
-  categoryLoss: 400_000,
-  strategyLoss: 400_000,
+  categoryLoss: 600_000,
+  strategyLoss: 600_000,
   venueLoss: 400_000,
   deskLoss: 600_000,
   approvalPerEvent: 20_000,
@@ -30,6 +30,9 @@ export const defaultLimits: Limits = {
   dailyLoss: 30_000,
   drawdown: 100_000,
 };
+
+/** The use of a limit at which a person is told. */
+export const ALERT_AT_SHARE = 0.8;
 
 export const deskStates = ['active', 'reduce-only', 'halted'] as const;
 export type DeskState = (typeof deskStates)[number];

@@ -21,6 +21,7 @@ export interface StoredOrder {
   readonly atMs: number;
   /** From its verdict. */
   readonly unapprovedRisk: Cash;
+  readonly reduces?: boolean | undefined;
   readonly filled: Size;
   readonly fillCount: number;
 }
@@ -48,6 +49,8 @@ export interface Standing {
   readonly events: Largest;
   readonly categories: Largest;
   readonly strategies: Largest;
+  /** New risk taken without a person in the last 24 hours. */
+  readonly unapproved: Cash;
   readonly freeCash: CashByVenue;
 }
 
@@ -134,13 +137,14 @@ export class RiskState {
     this.#commitments.strategies.label(marketId, strategy);
   }
 
-  standing(count: number): Standing {
+  standing(count: number, nowMs: number): Standing {
     const { exposure, categories, strategies } = this.#commitments;
     return {
       markets: exposure.byMarket.largest(count),
       events: exposure.byEvent.largest(count),
       categories: categories.totals.largest(count),
       strategies: strategies.totals.largest(count),
+      unapproved: this.#tally.at(nowMs, '').desk,
       freeCash: Object.fromEntries(venues.map((venue) => [venue, this.freeCash(venue)])),
     };
   }
@@ -201,9 +205,9 @@ export class RiskState {
     if (verdict.status === 'denied') throw new Error(`Order ${id} was denied, so it cannot be reserved`);
     if (this.#commitments.order(id) || this.#tally.has(id))
       throw new Error(`Order ${id} was already reserved`);
-    const { unapprovedRisk } = verdict;
+    const { unapprovedRisk, reduces } = verdict;
     const state = verdict.status === 'accepted' ? 'sending' : verdict.status;
-    this.#add({ id, terms, state, atMs: nowMs, unapprovedRisk, filled: 0, fillCount: 0 }, market);
+    this.#add({ id, terms, state, atMs: nowMs, unapprovedRisk, reduces, filled: 0, fillCount: 0 }, market);
   }
 
   /** An unknown order keeps its reservation, and blocks new risk in its market. */
@@ -249,7 +253,10 @@ export class RiskState {
     return { ...booking, releasedOrderIds };
   }
 
-  #add({ id, terms, state, atMs, unapprovedRisk, filled, fillCount }: StoredOrder, market: Market): void {
+  #add(
+    { id, terms, state, atMs, unapprovedRisk, reduces, filled, fillCount }: StoredOrder,
+    market: Market,
+  ): void {
     const open = filled < terms.size && (state === 'awaiting_approval' || isWorking(state));
     const awaitsApproval = state === 'awaiting_approval';
     if (open)
@@ -259,6 +266,7 @@ export class RiskState {
         fillCount,
         unknown: state === 'unknown',
         awaitsApproval,
+        reduces,
       });
     if (!awaitsApproval) this.#acceptedAtMs.push(atMs);
     const { eventId } = market;

@@ -123,8 +123,17 @@ export class TradingDesk extends TestDesk {
     if (verdict.status === 'denied') return verdict;
     this.risk.reserve(id, this.listing(terms.marketId).market, terms, verdict, this.nowMs);
     const state = verdict.status === 'accepted' ? 'sending' : verdict.status;
-    const { unapprovedRisk } = verdict;
-    this.rows.set(id, { id, terms, state, atMs: this.nowMs, unapprovedRisk, filled: 0, fillCount: 0 });
+    const { unapprovedRisk, reduces } = verdict;
+    this.rows.set(id, {
+      id,
+      terms,
+      state,
+      atMs: this.nowMs,
+      unapprovedRisk,
+      reduces,
+      filled: 0,
+      fillCount: 0,
+    });
     if (state === 'sending') this.venue.submit(id, terms, this.nowMs);
     return verdict;
   }

@@ -22,6 +22,8 @@ const FLUSH_EVERY_MS = 500;
 const FLUSH_AFTER_END_EVERY_MS = 2_000;
 const STEP_EVERY_MS_MIN = 10;
 const LARGEST_KEPT = 10;
+/** The real time in which a forecast reaches the gate, which a fast replay must not count as age. */
+const HANDOVER_SECONDS = 2;
 
 const engineActor = systemActor('Desk engine');
 
@@ -115,7 +117,11 @@ class Engine {
     const { state: deskState, limits, limitsVersion, bankroll, paused } = this.#desk;
     const sitting: Sitting = {
       ...{ batch: floor.batch, deskState, limits, limitsVersion, bankroll, paused },
-      guards: limits,
+      guards: {
+        ...limits,
+        forecastAgeSeconds:
+          limits.forecastAgeSeconds + HANDOVER_SECONDS * Math.max(0, Math.floor(this.#desk.speed) - 1),
+      },
       breaches: floor.losses.breaches(),
       nowMs: driver.clockMs ?? 0,
       conditionsFor: (terms) => driver.conditionsFor(terms),
@@ -141,6 +147,7 @@ class Engine {
   /** A loss past its limit, or a difference from a venue, leaves the desk only reducing. */
   #tighten(): void {
     const { floor } = this.#parts;
+    if (floor.losses.hasComeNear()) floor.batch.wake('risk', 'loss-near-limit', 'desk:state');
     const breach = floor.losses.takeBreach();
     const reason = breach ? reasonToJson(breach) : floor.batch.alarm;
     if (!reason || this.#desk.state !== 'active') return;
@@ -166,7 +173,7 @@ class Engine {
       .set({
         ...{ state, stateReason, feed, fault },
         clock: clockMs === undefined ? null : new Date(clockMs),
-        standing: ranks ? JSON.stringify(floor.risk.standing(LARGEST_KEPT)) : undefined,
+        standing: ranks ? JSON.stringify(floor.risk.standing(LARGEST_KEPT, clockMs ?? 0)) : undefined,
         lossWatch: floor.losses.watch && JSON.stringify(floor.losses.watch),
         exposure: JSON.stringify(
           Object.fromEntries(venues.map((venue) => [venue, floor.risk.exposure(venue)])),

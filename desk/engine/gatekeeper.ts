@@ -153,6 +153,7 @@ export class Gatekeeper {
       listing,
       risk: this.#risk,
       forecast: proposal.forecast,
+      byPerson: proposal.author.kind === 'person',
       pendingOfAgent: this.#pendingOf(proposal.author),
       approved: approvalId !== null,
     };

@@ -1,5 +1,5 @@
 import type { Cash } from '#base/money/index.ts';
-import { lossBreaches, startLossWatch, watchEquity } from '#risk/index.ts';
+import { ALERT_AT_SHARE, lossBreaches, startLossWatch, watchEquity } from '#risk/index.ts';
 import type { Limits, LossBreach, LossWatch } from '#risk/index.ts';
 
 interface LossTerms {
@@ -12,6 +12,7 @@ export class LossGuard {
   terms: LossTerms;
   #watch: LossWatch | undefined;
   #breach: LossBreach | undefined;
+  #isNear = false;
 
   constructor(terms: LossTerms, watch: LossWatch | undefined) {
     this.terms = terms;
@@ -38,6 +39,16 @@ export class LossGuard {
       peakEquity: peakEquity + amount,
       equity: equity + amount,
     };
+  }
+
+  /** True once each time that a loss rises past 80% of its limit, which prices alone can bring about. */
+  hasComeNear(): boolean {
+    const wasNear = this.#isNear;
+    const { limits, bankroll } = this.terms;
+    this.#isNear =
+      this.#watch !== undefined &&
+      lossBreaches(this.#watch, limits, Math.floor(bankroll * ALERT_AT_SHARE)).length > 0;
+    return this.#isNear && !wasNear;
   }
 
   takeBreach(): LossBreach | undefined {

@@ -49,9 +49,10 @@ export async function restore(company: InCompany): Promise<Restored> {
   const waiting = waitingRows.map(deskProposalOf);
   const reserved: StoredOrder[] = [
     ...orders,
-    ...waiting.map(({ id, terms }) => ({
+    ...waiting.map(({ id, terms, verdicts }) => ({
       id,
       terms,
+      reduces: verdicts[0]!.reduces,
       state: 'awaiting_approval' as const,
       atMs: nowMs,
       unapprovedRisk: 0,

@@ -5,6 +5,7 @@ import { formatPrice, formatSize } from '#base/money/index.ts';
 import { defineHandoff, type Context } from '#core/actions/action.ts';
 import { price, requiredText, shareInput, size } from '#core/actions/fields.ts';
 import { perform, type Call } from '#core/actions/perform.ts';
+import { invalidField } from '#core/actions/validate.ts';
 import { outcomes } from '#markets/order.ts';
 import { levelsFacing } from '#strategies/trading/edge.ts';
 import { saleDownTo } from '#strategies/trading/exit.ts';
@@ -15,22 +16,29 @@ import { getMarket } from '../market-data/actions.ts';
 import { marketId, termsIn } from '../market-data/market-view.ts';
 import { cancelOrder, listOrders } from '../orders/actions.ts';
 import { canOnDesk } from '../permissions.ts';
+import { listProposals, withdrawProposal } from '../proposals/actions.ts';
 import { proposalSchema } from '../proposals/proposal.ts';
 import { submitProposal } from '../proposals/submit.ts';
 
 const CANCEL_WAIT_MS = 5_000;
+const WHY = 'Its position is being closed.';
 
 const callBy = ({ actor, companyId }: Context, input: object): Call => ({ caller: actor, companyId, input });
 
 /** An open order reserves the contracts that are to be sold. One that outlasts the wait gets its sale denied. */
 async function clearOrders(context: Context, market: string | undefined): Promise<void> {
+  const waiting = await perform(
+    context.core,
+    listProposals,
+    callBy(context, { market, status: 'awaiting_approval', limit: 500 }),
+  );
+  for (const { id } of waiting.items)
+    await unlessConflict(perform(context.core, withdrawProposal, callBy(context, { id, reason: WHY })));
   const working = async (): Promise<{ id: string }[]> =>
     (await perform(context.core, listOrders, callBy(context, { market, status: 'working', limit: 500 })))
       .items;
   for (const { id } of await working()) {
-    await unlessConflict(
-      perform(context.core, cancelOrder, callBy(context, { id, reason: 'Its position is being closed.' })),
-    );
+    await unlessConflict(perform(context.core, cancelOrder, callBy(context, { id, reason: WHY })));
   }
   for (const deadline = Date.now() + CANCEL_WAIT_MS; Date.now() < deadline && (await working()).length > 0;)
     await sleep(100);
@@ -65,7 +73,9 @@ export const closePositions = defineHandoff({
   }),
   async handler(context, { market, slippageMax, reason }) {
     const { core } = context;
-    const { state } = await readDesk(context);
+    const { state, limits } = await readDesk(context);
+    if (slippageMax > limits.collar)
+      throw invalidField('slippageMax', `may be at most the collar, ${formatPrice(limits.collar)}`);
     if (market === undefined && state === 'active')
       await perform(core, setDeskState, callBy(context, { state: 'reduce-only', reason }));
     await clearOrders(context, market);

@@ -68,6 +68,9 @@ test('closing every position frees the reserved ones, sells within the bound, an
     await trade(company, proposal);
   await company.post('/proposals', order(A, 100, { ...resting, side: 'sell', price: '0.90' }));
 
+  expect(
+    (await company.send('POST', '/desk/close-positions', { slippageMax: '0.2', reason: 'Too far.' })).status,
+  ).toBe(400);
   const { items } = await company.post('/desk/close-positions', {
     slippageMax: '0.03',
     reason: 'Winding down.',
@@ -82,6 +85,14 @@ test('closing every position frees the reserved ones, sells within the bound, an
   await expect.poll(() => company.get('/portfolio')).toMatchObject({ positions: [{ market: C }] });
   expect((await company.get('/desk')).state).toBe('reduce-only');
   await expectSoundRecords(company);
+});
+
+test('closing every position closes both sides of a hedge', async () => {
+  const company = await fundOn();
+  for (const proposal of [order(B, 100), order(B, 100, { outcome: 'no', price: '0.52' })])
+    await trade(company, proposal);
+  await company.post('/desk/close-positions', { slippageMax: '0', reason: 'Winding down.' });
+  await expect.poll(async () => (await company.get('/portfolio')).positions).toEqual([]);
 });
 
 describe('an order approval', () => {
@@ -197,7 +208,7 @@ test('the risk report gives the worst outcome, locked capital and alerts, and a 
       concentration: expect.closeTo(0.91, 2),
       locked: [{ until: 'no close time', cost: '227.50' }],
       limits: expect.arrayContaining([
-        { limit: 'strategyLoss', label: 'Exposure of the strategy trend', used: '155.25', max: '400.00' },
+        { limit: 'strategyLoss', label: 'Exposure of the strategy trend', used: '155.25', max: '600.00' },
       ]),
       alerts: [{ title: expect.stringMatching(/the event .* 80%/) }, { title: 'Cash is low at kalshi' }],
     });

@@ -6,12 +6,11 @@ import { cash, time } from '#core/actions/fields.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import { can } from '#core/actions/permissions.ts';
 import { venues } from '#markets/venues.ts';
-import { limitInCash, type Limits } from '#risk/index.ts';
+import { ALERT_AT_SHARE, limitInCash, type Limits } from '#risk/index.ts';
 import { readDesk, type StoredDesk } from '../desks/desk.ts';
 import { readPortfolio, type Portfolio } from '../ledger/portfolio.ts';
 import { readVenues, type StoredVenue } from '../venues/venue.ts';
 
-const ALERT_AT_SHARE = 0.8;
 const DAY_MS = 86_400_000;
 
 const useSchema = z.object({
@@ -78,6 +77,7 @@ function usesOf(
     ...portfolio.venues.map(({ venue, exposure }) => use('venueLoss', `Exposure at ${venue}`, exposure)),
     use('dailyLoss', "Today's loss", -portfolio.profitToday),
     use('drawdown', 'Drawdown', portfolio.drawdown),
+    use('approvalPerDesk', 'Risk taken without a person', standing?.unapproved ?? 0),
     ...(standing?.events ?? []).map(([id, loss]) =>
       use('eventLoss', `Exposure in the event ${titleOf(id)}`, loss),
     ),
@@ -166,7 +166,7 @@ export const getRiskReport = defineQuery({
 
     const alerts = [
       ...limits
-        .filter(({ used, max }) => used > 0 && used >= max * ALERT_AT_SHARE)
+        .filter(({ used, max }) => used > 0 && max > 0 && used >= max * ALERT_AT_SHARE)
         .map(({ label, used, max }) => ({
           title: `${label.slice(0, 120)} has reached 80% of its limit`,
           detail: `${label} is ${describeCash(used)} of ${describeCash(max)}.`,

@@ -96,7 +96,7 @@ export class Commitments {
     const closable = wanted.closes ? unreservedSize(wanted.closes, holding, open) : 0;
     const onlyCloses = terms.size <= closable;
     const isRivalSale = (other: Reservation): boolean =>
-      other.terms.side === 'sell' && other.closes === wanted.closes;
+      (other.terms.side === 'sell' || other.reduces === true) && other.closes === wanted.closes;
 
     const stake = stakeOf(venue, holding, [...open, wanted]);
     const before = this.exposure.losses(market);

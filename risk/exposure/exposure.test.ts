@@ -27,7 +27,7 @@ test.each([
   ['an open sale frees no room', true, [[A, 'buy 100 yes 0.40']], [[A, 'sell 100 yes 0.90']], '40.00'],
   ['an open sale of a hedge counts as filled', true, [[A, 'buy 100 no 0.60'], [B, 'buy 100 no 0.60']], [[A, 'sell 100 no 0.90']], '60.00'],
   ['opposite open orders count the worse one', true, [], [[A, 'buy 100 yes 0.30'], [A, 'buy 100 no 0.45']], '45.00'],
-  ['the dearest order opens the new side', true, [[A, 'buy 100 yes 0.10']], [[A, 'buy 100 no 0.80'], [A, 'buy 100 no 0.20']], '80.00'],
+  ['the dearest order opens the new side', true, [[A, 'buy 100 yes 0.10']], [[A, 'buy 150 no 0.80'], [A, 'buy 50 no 0.20']], '80.00'],
 ])('%s', (_, exclusive, fills, orders, loss) => {
   const desk = deskWithEvent(exclusive);
   for (const [id, text] of fills) desk.fill(id, text);

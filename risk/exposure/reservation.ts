@@ -15,6 +15,8 @@ export interface OpenOrder {
   readonly unknown: boolean;
   /** It is not at its venue yet. */
   readonly awaitsApproval?: boolean | undefined;
+  /** It was let through because it reduces, so what it closes is kept for it. */
+  readonly reduces?: boolean | undefined;
 }
 
 /** An open order with the most that the rest of it can cost. */
@@ -27,7 +29,7 @@ export interface Reservation extends OpenOrder, Direction {
 
 export function reservationFor(
   market: Market,
-  { terms, filled, fillCount, unknown, awaitsApproval }: OpenOrder,
+  { terms, filled, fillCount, unknown, awaitsApproval, reduces }: OpenOrder,
 ): Reservation {
   const { fees, venue } = market;
   const { closes, opens } = directionOf(venue, terms);
@@ -42,6 +44,7 @@ export function reservationFor(
     fillCount,
     unknown,
     awaitsApproval,
+    reduces,
     closes,
     opens,
     remaining: terms.size - filled,

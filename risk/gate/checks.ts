@@ -17,11 +17,16 @@ export const isPriceInRange = ({ price }: OrderTerms): boolean =>
 export const isSizeInRange = ({ size }: OrderTerms): boolean =>
   Number.isInteger(size) && size > 0 && size <= SIZE_MAX;
 
+/** Selling one side of a hedge raises the worst case, but a person must be able to close everything. */
+export function isWayOut({ byPerson, terms }: GateRequest, measured: Measurement | undefined): boolean {
+  return measured !== undefined && (measured.impact.reduces || (byPerson === true && terms.side === 'sell'));
+}
+
 /** Run on every order, even one that cannot be measured. */
 export const requestChecks: readonly Check<Denial, Measurement | undefined>[] = [
   ({ deskState }) => deskState === 'halted' && { code: 'DESK_HALTED' },
-  ({ deskState }, measured) =>
-    deskState === 'reduce-only' && !measured?.impact.reduces && { code: 'DESK_REDUCE_ONLY' },
+  (request, measured) =>
+    request.deskState === 'reduce-only' && !isWayOut(request, measured) && { code: 'DESK_REDUCE_ONLY' },
   ({ feedAlive }) => !feedAlive && { code: 'FEED_DEAD' },
   ({ venueHold }) => venueHold !== undefined && { code: 'VENUE_UNAVAILABLE', reason: venueHold },
   ({ listing }) => !listing && { code: 'MARKET_UNKNOWN' },

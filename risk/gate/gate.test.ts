@@ -39,7 +39,9 @@ describe('terms', () => {
     desk.fill(id, 'buy 10 no 0.50');
     expect(
       desk.codes(id, 'buy 1000000000 yes 0.99', { feedAlive: false, deskState: 'halted' }).join(' '),
-    ).toBe('DESK_HALTED FEED_DEAD INSUFFICIENT_CASH DEPTH_SHARE ORDER_LOSS MARKET_LOSS EVENT_LOSS VENUE_LOSS DESK_LOSS');
+    ).toBe(
+      'DESK_HALTED FEED_DEAD INSUFFICIENT_CASH DEPTH_SHARE ORDER_LOSS MARKET_LOSS EVENT_LOSS VENUE_LOSS DESK_LOSS',
+    );
     expect(desk.codes(id, 'sell 1000000000 no 0.01')).toContain('INSUFFICIENT_HOLDINGS');
   });
 });

@@ -4,6 +4,7 @@ import {
   approvalChecks,
   isPriceInRange,
   isSizeInRange,
+  isWayOut,
   marketChecks,
   newRiskChecks,
   orderChecks,
@@ -28,8 +29,9 @@ export function judge(request: GateRequest): Verdict {
   if (listing) denials.push(...run(marketChecks, listing));
   if (measured) denials.push(...run(orderChecks, measured), ...run(conductChecks, measured));
   if (measured && !measured.impact.reduces) {
-    denials.push(...run(entryChecks, measured), ...run(newRiskChecks, measured), ...(request.breaches ?? []));
+    denials.push(...run(entryChecks, measured), ...run(newRiskChecks, measured));
   }
+  if (measured && !isWayOut(request, measured)) denials.push(...(request.breaches ?? []));
 
   let approvalReasons = !measured || denials.length > 0 || approved ? [] : run(approvalChecks, measured);
   const { pendingOfAgent: count, guards } = request;

@@ -68,13 +68,13 @@ export const entryChecks: readonly Check<Denial, Measurement>[] = [
   },
   // A sample may show only the top of its book, or a size that was assumed.
   ({ terms, guards }, { listing: { book } }) => {
-    if (rests(terms.type) || book.sampled) return false;
-    const visible = book.sizeUpTo(
-      facingSideOf(terms),
-      guards.depthShare === 0 ? Infinity : (terms.size / guards.depthShare) * ONE + 1,
-    );
+    const side = facingSideOf(terms);
+    const best = book[side];
+    if (best === undefined || book.sampled || (rests(terms.type) && reachPast(terms, best) < 0)) return false;
+    const enough = guards.depthShare === 0 ? ONE : Math.ceil((terms.size / guards.depthShare) * ONE) + 1;
+    const visible = Math.min(enough, book.sizeUpTo(side, enough));
     const sizeMax = mulDiv(visible, guards.depthShare, ONE, 'down');
-    return visible > 0 && terms.size > sizeMax && { code: 'DEPTH_SHARE', size: terms.size, sizeMax };
+    return terms.size > sizeMax && { code: 'DEPTH_SHARE', size: terms.size, sizeMax };
   },
   ({ risk, nowMs, guards: { ordersPerMinute: countMax } }) => {
     const count = risk.ordersInLastMinute(nowMs);

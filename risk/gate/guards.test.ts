@@ -60,6 +60,35 @@ test('the depth of a sampled book never denies, and neither does a close that is
   expect(denialsOf(desk, 'buy 300 yes 0.51')).toEqual(['NEAR_CLOSE']);
 });
 
+test('a resting order that crosses is held to the depth too, however deep a level is', () => {
+  const desk = new TestDesk();
+  expect([
+    denialsOf(desk, 'buy 301 yes 0.51', {}, resting),
+    denialsOf(desk, 'buy 301 yes 0.50', {}, resting),
+  ]).toEqual([['DEPTH_SHARE'], []]);
+  desk.apply({ kind: 'snapshot', marketId: K, bids: [], asks: [[units(0.51), units(1e9)]], sampled: false });
+  expect(denialsOf(desk, 'buy 10 yes 0.51', { guards: { ...guards, depthShare: units(1_000) } })).toEqual([]);
+});
+
+test('what an order that reduces will close cannot be taken from it by a second', () => {
+  const desk = new TestDesk();
+  desk.fill(K, 'buy 100 yes 0.51');
+  rest(desk, 'buy 100 no 0.40');
+  expect(denialsOf(desk, 'buy 100 no 0.51')).toEqual(['INSUFFICIENT_HOLDINGS']);
+});
+
+test('only a person may sell one side of a hedge while the desk may only reduce', () => {
+  const desk = new TestDesk();
+  for (const outcome of ['yes', 'no']) desk.fill('polymarket:B', `buy 100 ${outcome} 0.51`);
+  const codes = (byPerson: boolean, text: string) =>
+    desk.codes('polymarket:B', text, { deskState: 'reduce-only', byPerson });
+  expect([
+    codes(false, 'sell 100 yes 0.49'),
+    codes(true, 'sell 100 yes 0.49'),
+    codes(true, 'buy 1 yes 0.51'),
+  ]).toEqual([['DESK_REDUCE_ONLY'], [], ['DESK_REDUCE_ONLY']]);
+});
+
 test('an order may not meet our own, in either outcome’s terms, unless ours only waits for approval', () => {
   const desk = new TestDesk();
   rest(desk, 'buy 10 yes 0.50');
@@ -153,6 +182,9 @@ describe('one stray quote', () => {
     ['a low bid, when the others have gone', [level(0.02, 500)], [level(0.51, 500)], 0.49],
     ['a tiny high bid in a wide book', [level(0.89, 1), level(0.3, 500)], [level(0.9, 500)], 0.49],
     ['a tiny low ask in a wide book', [level(0.05, 500)], [level(0.06, 1), level(0.7, 500)], 0.49],
+    ['a lone high bid, with nothing offered', [level(0.8, 50)], [], 0.49],
+    ['a low ask for a part of the position', [level(0.02, 500)], [level(0.05, 50), level(0.6, 50)], 0.49],
+    ['no stray: a thin book that is tight', [level(0.2, 5)], [level(0.21, 5)], 0.2],
     ['no stray: the market has really fallen', [level(0.05, 500)], [level(0.06, 500)], 0.05],
     ['no stray: a wide book that is all below the mark', [level(0.05, 500)], [level(0.3, 500)], 0.3],
   ])('%s', (_name, bids, asks, mark) => {

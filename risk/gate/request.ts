@@ -27,6 +27,7 @@ export interface GateRequest {
   readonly forecast?: { readonly strategy: string; readonly atMs: number } | undefined;
   /** How many of its author's requests wait for a person. Left out when the author is a person. */
   readonly pendingOfAgent?: number | undefined;
+  readonly byPerson?: boolean | undefined;
   readonly limits: Limits;
   readonly guards: Guards;
   readonly bankroll: Cash;

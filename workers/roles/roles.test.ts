@@ -130,7 +130,7 @@ describe('the Trader', () => {
     await company.post(`/approvals/${held.approvalId}/reject`, { reason: 'No.' });
     await expectStatus(company, `/proposals/${held.id}`, 'denied');
 
-    expect(await tellTrader(company, 0.74)).toContain('A person rejected the last order');
+    expect(await tellTrader(company, 0.74)).toContain('A person rejected or cut the last order');
     const signal = await company.post('/signals', {
       market: A,
       key: 'tip',
@@ -160,6 +160,36 @@ describe('the Trader', () => {
     expect(await tellTrader(company, 0.46)).toContain('Sell 250 YES at no less than $0.48: accepted');
     await expect.poll(() => company.get('/portfolio')).toMatchObject({ positions: [{ size: '30' }] });
     expect(await tellTrader(company, 0.4)).toContain('No order');
+  });
+
+  test('does not top up an order that a person approved smaller, or sell what they bought after closing its position', async () => {
+    const company = await fundOn();
+    await resume(company, 'trader');
+    await tellTrader(company, 0.7);
+    const [held] = await company.list('/proposals');
+    await company.post(`/approvals/${held.approvalId}/approve`, { terms: { size: '200' } });
+    await company.find('/orders', ({ status }) => status === 'filled');
+    expect(await tellTrader(company, 0.7)).toContain('rejected or cut');
+
+    await trade(company, order(A, 200, { side: 'sell', price: '0.48' }));
+    await trade(company, order(A, 100));
+    expect(await tellTrader(company, 0.46)).toContain('No order');
+  });
+
+  test('sells on its round when the price has passed a forecast that still stands', async () => {
+    const company = await fundOn((second) => [{ market: A, ...(second >= 300 && { bid: 0.6, ask: 0.62 }) }]);
+    const trader = await resume(company, 'trader');
+    await tellTrader(company, 0.55);
+    await company.find('/orders', ({ status }) => status === 'filled');
+    await company.patch('/desk', { speed: 150 });
+    await company.find('/markets', ({ bid }) => bid === '0.60');
+    await company.patch('/desk', { speed: 10 });
+
+    await company.post(`/agents/${trader.id}/wake`);
+    expect(await company.find('/fills', ({ side }) => side === 'sell')).toMatchObject({
+      size: '250',
+      price: '0.60',
+    });
   });
 
   test('rests at the best bid when its strategy is so set, prices again when the forecast moves, and cancels when the edge goes', async () => {

@@ -1,15 +1,18 @@
-import { CENT, ONE, valueOf, type Cash } from '#base/money/index.ts';
+import { CENT, valueOf, type Cash } from '#base/money/index.ts';
 import type { BuiltinRun } from '#core/agents/roles.ts';
 import type { Desk } from '#desk/desks/desk.ts';
 import { getForecast, type Forecast } from '#desk/forecasts/actions.ts';
 import { getPortfolio } from '#desk/ledger/actions.ts';
 import { termsIn, type MarketDetail } from '#desk/market-data/market-view.ts';
-import { listOrders } from '#desk/orders/actions.ts';
+import { listFills, listOrders } from '#desk/orders/actions.ts';
 import { listProposals } from '#desk/proposals/actions.ts';
-import { outcomes, type OrderTerms, type Outcome } from '#markets/order.ts';
+import { otherOutcome, outcomes, type OrderTerms, type Outcome } from '#markets/order.ts';
+import { netsOutcomes, venueOf } from '#markets/venues.ts';
 import { limitInCash } from '#risk/index.ts';
+import { worthOf } from '#strategies/trading/edge.ts';
 import { exitFor } from '#strategies/trading/exit.ts';
 import { sizeOrder } from '#strategies/trading/sizing.ts';
+import { everyItem } from './reading.ts';
 
 /** A forecast must move this far from the one that a person rejected before they are asked again. */
 const MATERIAL_MOVE = 5 * CENT;
@@ -26,19 +29,39 @@ interface Stake {
   readonly own: Record<Outcome, number>;
 }
 
+/** Whoever closes a holding closes this share of it first, so what a person buys is never taken for the Trader's. */
+async function openedFor(
+  run: BuiltinRun,
+  market: string,
+  strategy: string,
+): Promise<Record<Outcome, number>> {
+  const fills = await everyItem((page) => run.call(listFills, { ...page, market }));
+  const orders =
+    fills.length === 0 ? [] : await everyItem((page) => run.call(listOrders, { ...page, market }));
+  const ownIds = new Set(
+    orders.filter((each) => each.author.id === run.agentId && each.strategy === strategy).map(({ id }) => id),
+  );
+  const own = { yes: 0, no: 0 };
+  for (const { status, orderId, side, outcome, size } of fills.toReversed()) {
+    if (status !== 'confirmed') continue;
+    const closes =
+      side === 'sell' ? outcome : netsOutcomes[venueOf(market)!] ? otherOutcome(outcome) : undefined;
+    if (closes) own[closes] = Math.max(0, own[closes] - size);
+    if (side === 'buy' && ownIds.has(orderId ?? '')) own[outcome] += size;
+  }
+  return own;
+}
+
 /** Read in the order in which a stake moves, so that one in motion is counted twice and never missed. */
 async function stakeIn(run: BuiltinRun, { market, strategy }: Forecast): Promise<Stake> {
   const waiting = (await run.call(listProposals, { market, status: 'awaiting_approval' })).items;
-  const orders = (await run.call(listOrders, { market, limit: 500 })).items;
+
   const working = (await run.call(listOrders, { market, status: 'working' })).items;
   const positions = (await run.call(getPortfolio, {})).positions.filter(
     (position) => position.market === market,
   );
 
-  const stake = { staked: { yes: 0, no: 0 }, own: { yes: 0, no: 0 } };
-  for (const order of orders.filter((each) => each.author.id === run.agentId && each.strategy === strategy)) {
-    stake.own[order.outcome] += order.side === 'buy' ? order.filled : -order.filled;
-  }
+  const stake = { staked: { yes: 0, no: 0 }, own: await openedFor(run, market, strategy) };
   for (const outcome of outcomes) {
     const held = positions.find((position) => position.outcome === outcome);
     stake.staked[outcome] = held ? held.cost + held.fees : 0;
@@ -51,15 +74,34 @@ async function stakeIn(run: BuiltinRun, { market, strategy }: Forecast): Promise
   return stake;
 }
 
+/** The forecasts behind the like orders that a person rejected, or approved only in part. */
+async function refusals(
+  run: BuiltinRun,
+  { marketId: market, outcome, side }: OrderTerms,
+): Promise<{ id: string; forecastId: string }[]> {
+  const proposals = (await run.call(listProposals, { market, limit: 500 })).items;
+  const asked = proposals.filter((each) => each.approvalId && each.outcome === outcome && each.side === side);
+  const orders = asked.length === 0 ? [] : (await run.call(listOrders, { market, limit: 500 })).items;
+  return asked.flatMap(({ id, forecastId, denials, size }) => {
+    const wasCut = orders.some((order) => order.proposalId === id && order.size < size);
+    return forecastId !== null && (wasCut || denials[0]?.code === 'APPROVAL_REJECTED')
+      ? [{ id, forecastId }]
+      : [];
+  });
+}
+
 /** After a no, a person is asked again only on a new signal, or a forecast that has moved materially. */
-async function wasRejected(run: BuiltinRun, forecast: Forecast, { side }: OrderTerms): Promise<boolean> {
-  const { items } = await run.call(listProposals, { market: forecast.market, status: 'denied', limit: 500 });
-  const rejected = items.find((each) => each.side === side && each.denials[0]?.code === 'APPROVAL_REJECTED');
+async function wasRejected(run: BuiltinRun, forecast: Forecast, terms: OrderTerms): Promise<boolean> {
   // Ids sort by time.
-  if (!rejected || (forecast.signalId ?? '') > rejected.id) return false;
-  const then =
-    rejected.forecastId === null ? undefined : await run.call(getForecast, { id: rejected.forecastId });
-  return !then || Math.round(Math.abs(forecast.probability - then.probability) * ONE) < MATERIAL_MOVE;
+  for (const { forecastId } of (await refusals(run, terms)).filter(
+    ({ id }) => (forecast.signalId ?? '') < id,
+  )) {
+    const then = await run.call(getForecast, { id: forecastId });
+    // A weaker view is no reason to ask for the same thing again.
+    const gain = worthOf(terms.outcome, forecast.probability) - worthOf(terms.outcome, then.probability);
+    if ((terms.side === 'buy' ? gain : -gain) < MATERIAL_MOVE) return true;
+  }
+  return false;
 }
 
 async function weigh(
@@ -105,6 +147,6 @@ export async function decide(
   if (!decision.terms || !(await wasRejected(run, forecast, decision.terms))) return decision;
   return {
     hasEdge: decision.hasEdge,
-    reason: 'A person rejected the last order, and nothing material has changed since.',
+    reason: 'A person rejected or cut the last order, and nothing material has changed since.',
   };
 }

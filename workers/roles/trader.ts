@@ -3,13 +3,14 @@ import { formatPrice, formatSize } from '#base/money/index.ts';
 import type { BuiltinRun, Role } from '#core/agents/roles.ts';
 import { getDesk } from '#desk/desks/actions.ts';
 import type { Desk } from '#desk/desks/desk.ts';
-import { getForecast, type Forecast } from '#desk/forecasts/actions.ts';
+import { getForecast, listForecasts, type Forecast } from '#desk/forecasts/actions.ts';
+import { getPortfolio } from '#desk/ledger/actions.ts';
 import { getMarket } from '#desk/market-data/actions.ts';
 import { describeTerms } from '#desk/orders/terms.ts';
 import { noteDecision } from '#desk/oversight/funnel.ts';
 import { canOnDesk } from '#desk/permissions.ts';
 import { submitProposal } from '#desk/proposals/submit.ts';
-import { causesOf, counted } from './reading.ts';
+import { causesOf, counted, isFullRound } from './reading.ts';
 import { decide } from './trader-decision.ts';
 import { manageOpenOrders } from './trader-upkeep.ts';
 
@@ -22,10 +23,25 @@ function newestOf(forecasts: readonly Forecast[], desk: Desk): Forecast[] {
   ];
 }
 
-/** Gives whether it proposed an order. */
-async function act(run: BuiltinRun, desk: Desk, forecast: Forecast): Promise<boolean> {
+/** The standing forecasts on what the desk holds, since an exit that did not fill gets no new one. */
+async function forecastsOnHoldings(run: BuiltinRun, desk: Desk): Promise<Forecast[]> {
+  const sinceMs = (desk.clock?.getTime() ?? 0) - desk.limits.forecastAgeSeconds * 1_000;
+  const forecasts: Forecast[] = [];
+  for (const { market } of (await run.call(getPortfolio, {})).positions) {
+    forecasts.push(
+      ...(await run.call(listForecasts, { market, limit: 20 })).items.filter(
+        ({ at }) => at.getTime() >= sinceMs,
+      ),
+    );
+  }
+  return newestOf(forecasts, desk);
+}
+
+/** Gives whether it proposed an order. A forecast that is being reviewed may only lead to a sale. */
+async function act(run: BuiltinRun, desk: Desk, forecast: Forecast, isReview = false): Promise<boolean> {
   const market = await run.call(getMarket, { id: forecast.market });
   const { terms, hasEdge, reason } = await decide(run, desk, market, forecast);
+  if (isReview && terms?.side !== 'sell') return false;
   await run.call(noteDecision, { market: market.id, forecastId: forecast.id, hasEdge, reason });
   if (!terms) {
     run.log(`${market.title} No order. ${reason}`);
@@ -44,7 +60,9 @@ async function act(run: BuiltinRun, desk: Desk, forecast: Forecast): Promise<boo
     expiresAt,
   };
   // The id comes from the forecast, so a rerun after a crash cannot propose it again.
-  const cause = { clientId: `forecast:${forecast.id}`, forecastId: forecast.id, reason };
+  const cause = isReview
+    ? { clientId: `exit:${forecast.id}:${desk.clock?.getTime()}`, reason }
+    : { clientId: `forecast:${forecast.id}`, forecastId: forecast.id, reason };
   const proposal = await unlessConflict(run.call(submitProposal, { ...order, ...cause }));
   const verdict = proposal
     ? [`${proposal.status.replace('_', ' ')}.`, ...proposal.denials.map(({ message }) => message)]
@@ -67,6 +85,9 @@ export const trader: Role = {
     const forecasts = newestOf([...toReprice, ...fresh], desk);
     let proposed = 0;
     for (const forecast of forecasts) if (await act(run, desk, forecast)) proposed++;
+    for (const forecast of isFullRound(run) ? await forecastsOnHoldings(run, desk) : []) {
+      if (await act(run, desk, forecast, true)) proposed++;
+    }
     return `Read ${counted(forecasts.length, 'forecast')}, proposed ${counted(proposed, 'order')} and took back ${takenBack}.`;
   },
 };

@@ -180,3 +180,44 @@ test('a fill that confirms after its market has settled, across a restart, is se
     awaitingRedemption: [{ amount: '110.00' }],
   });
 });
+
+test('orders past the rate limit are denied and never queued, and a halt cancels an unknown order once it is found', async () => {
+  const at = await startVenue('kalshi');
+  const company = await openLiveDesk(vigil, at);
+  const burst = await Promise.all(
+    Array.from({ length: 40 }, () => company.post('/proposals', order(at.market, 1))),
+  );
+  const { accepted = [], denied = [] } = Object.groupBy(burst, ({ status }) => status);
+  expect(new Set(denied.map(({ denials }) => denials[0].reason))).toContain('its rate limit is used up');
+  await expect.poll(async () => (await company.get('/desk')).workingOrders).toBe(0);
+  expect(at.control.records().orders.length).toBeLessThanOrEqual(accepted.length);
+
+  // The order arrives, but neither its reply nor any read or socket message gets through.
+  at.control.setFaults({ lostReply: 1, stall: 1 });
+  let sent;
+  await expect
+    .poll(
+      async () => (sent = await company.post('/proposals', order(at.market, 100, restingLive()))).status,
+      { interval: 300 },
+    )
+    .toBe('accepted');
+  await expectStatus(company, `/orders/${sent.orderId}`, 'unknown');
+  expect(await company.post('/desk/state', { state: 'halted' })).toMatchObject({ workingOrders: 1 });
+  at.control.setFaults({});
+  await expectStatus(company, `/orders/${sent.orderId}`, 'cancelled');
+  expect(at.control.records().orders.filter(({ status }) => status === 'open')).toEqual([]);
+});
+
+test('an outage of the venue is a hold that clears by itself, and a quiet book then trades', async () => {
+  const at = await startVenue('polymarket');
+  const company = await openLiveDesk(vigil, at);
+  at.control.setFaults({ lostRequest: 1 });
+  at.control.dropSockets();
+  await expect.poll(async () => (await company.get('/desk/funnel')).blockers.join()).toContain('polymarket');
+  expect((await company.post('/proposals', order(at.market, 10))).status).toBe('denied');
+
+  at.control.setFaults({});
+  await readyToTrade(company, at);
+  await trade(company, order(at.market, 10));
+  expect((await company.get('/desk')).state).toBe('active');
+});
