@@ -18,6 +18,7 @@ export interface Queues {
 /** Each worker keeps one connection for good, so the pool must be well above the number of queues. */
 const POSTGRES_POOL_SIZE = 12;
 const CLOSE_WAIT_MS = 1_500;
+const ERROR_LOG_GAP_MS = 1_000;
 
 interface Link<Connection> {
   readonly forQueues: Connection;
@@ -31,7 +32,13 @@ function queuesOn<Backend extends IQueueBackend, Connection>(
   log: Log,
 ): Queues {
   const open = new Map<string, JobQueue & Pick<Queue, 'close'>>();
-  const noteError = (error: Error): void => log.warn({ err: error }, 'the queue reported an error');
+  let quietUntilMs = 0;
+  // In an outage BullMQ reports every failed attempt, which would flood the log.
+  const noteError = (error: Error): void => {
+    if (performance.now() < quietUntilMs) return;
+    quietUntilMs = performance.now() + ERROR_LOG_GAP_MS;
+    log.warn({ err: error }, 'the queue reported an error');
+  };
   return {
     get(name) {
       let queue = open.get(name);

@@ -75,7 +75,7 @@ export async function nextRun(vigil: TestInstance, company: Api, agent: { id: st
     runId,
     token,
     api: company.withToken(token),
-    async finish() {
+    finish: async () => {
       await writeFile(path.join(workspace, 'leave'), '\n');
       return finishedRun(company, agent, (run) => run.id === runId);
     },

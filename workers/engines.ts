@@ -1,3 +1,4 @@
+import { isDatabaseOutage } from '#base/database/database.ts';
 import { messageOf } from '#base/errors.ts';
 import { pause, repeat, type Stoppable } from '#base/repeat.ts';
 import type { Core } from '#core/core.ts';
@@ -6,6 +7,23 @@ import { claimFreeDesks, DESK_FREE_TOPIC, releaseLease, type Lease } from '#desk
 
 const LOOK_EVERY_MS = 1_000;
 const RESTART_PAUSE_MS = 1_000;
+
+/** Tries until the database is back, so that the desk does not look held while its lease runs out. */
+async function giveUp(
+  core: Core,
+  lease: Lease,
+  fault: string | undefined,
+  stopping: AbortSignal,
+): Promise<void> {
+  do {
+    try {
+      return await releaseLease(core.db, lease, fault);
+    } catch (error) {
+      if (!isDatabaseOutage(error)) return;
+      await pause(RESTART_PAUSE_MS, stopping);
+    }
+  } while (!stopping.aborted);
+}
 
 async function holdDesk(core: Core, lease: Lease, stopping: AbortSignal): Promise<void> {
   let fault: string | undefined;
@@ -16,8 +34,7 @@ async function holdDesk(core: Core, lease: Lease, stopping: AbortSignal): Promis
     fault = `The engine stopped, and is starting again: ${messageOf(error)}`;
     await pause(RESTART_PAUSE_MS, stopping);
   }
-  // If this fails too, the lease lapses by itself.
-  await releaseLease(core.db, lease, fault).catch(() => undefined);
+  await giveUp(core, lease, fault, stopping);
 }
 
 /** Runs an engine for every desk that no other worker holds. */

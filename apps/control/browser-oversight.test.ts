@@ -128,7 +128,7 @@ describeNeeding(['chromium'], 'overseeing risk in a browser', () => {
   });
 
   test('is told that the database is down, and trades again when it is back', async () => {
-    const { fund, page } = await openDesk({ failing: /net::ERR_|status of 50[03]/ });
+    const { fund, page } = await openDesk({ failing: /net::ERR_|status of 503/ });
     await goTo(page, 'Markets');
     await page.getByRole('link', { name: 'RAIN' }).click();
     await panel(page, 'New order').waitFor();
@@ -147,7 +147,7 @@ describeNeeding(['chromium'], 'overseeing risk in a browser', () => {
       await onServer(`alter database ${name} allow_connections true`);
     }
 
-    // The desk counts as running until its stopped engine's lease lapses. Only a new engine moves the clock.
+    // Only a new engine moves the clock.
     const readClock = async () => (await fund.get('/desk')).clock;
     await expect.poll(readClock, { timeout: 30_000, interval: 200 }).not.toBe(await readClock());
     await expectText(panel(opened, 'Desk'), 'Feed running');

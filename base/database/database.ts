@@ -51,6 +51,7 @@ export function openDatabase(url: string, log: Log, config: pg.PoolConfig = {}):
 export function isDatabaseOutage(error: unknown): boolean {
   return (
     /^(ECONNRE|EPIPE|ETIMEDOUT|08|53|57P|55P03|25P03|40P01)/.test(codeOf(error) ?? '') ||
-    /^(Connection terminated|timeout exceeded when trying|Client has encountered)/.test(messageOf(error))
+    /^(Connection terminated|timeout exceeded when trying|Client has encountered)/.test(messageOf(error)) ||
+    messageOf(error).endsWith('is not currently accepting connections')
   );
 }

@@ -1,5 +1,5 @@
 import { betterAuth, type BetterAuthPlugin } from 'better-auth';
-import { createAuthEndpoint, getSessionFromCtx } from 'better-auth/api';
+import { createAuthEndpoint, getSessionFromCtx, isAPIError } from 'better-auth/api';
 import { deleteSessionCookie, setSessionCookie } from 'better-auth/cookies';
 import { z } from 'zod';
 import { sha256Hex } from '#base/crypto/hash.ts';
@@ -67,10 +67,15 @@ export function openSessions(core: Core, origin: string): Sessions {
   return {
     handle: auth.handler,
     async personWithCookie(cookie) {
-      const session = await auth.api.getSession({
-        headers: new Headers({ cookie }),
-        query: { disableRefresh: true },
-      });
+      const session = await auth.api
+        .getSession({
+          headers: new Headers({ cookie }),
+          query: { disableRefresh: true },
+        })
+        .catch((error: unknown) => {
+          // The library wraps a database failure, which would hide an outage.
+          throw isAPIError(error) ? (error.body?.cause ?? error.cause ?? error) : error;
+        });
       if (!session) return undefined;
       const { id, name, operator } = session.user;
       return { kind: 'person', id, name, operator };

@@ -210,6 +210,6 @@ test('the risk report gives the worst outcome, locked capital and alerts, and a 
       limits: expect.arrayContaining([
         { limit: 'strategyLoss', label: 'Exposure of the strategy trend', used: '155.25', max: '600.00' },
       ]),
-      alerts: [{ title: expect.stringMatching(/the event .* 80%/) }, { title: 'Cash is low at kalshi' }],
+      alerts: [{ title: expect.stringMatching(/the event .* 80%/) }, { title: 'Cash is low at Kalshi' }],
     });
 });

@@ -5,7 +5,7 @@ import { defineQuery } from '#core/actions/action.ts';
 import { cash, time } from '#core/actions/fields.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import { can } from '#core/actions/permissions.ts';
-import { venues } from '#markets/venues.ts';
+import { venueNames, venues } from '#markets/venues.ts';
 import { ALERT_AT_SHARE, limitInCash, type Limits } from '#risk/index.ts';
 import { readDesk, type StoredDesk } from '../desks/desk.ts';
 import { readPortfolio, type Portfolio } from '../ledger/portfolio.ts';
@@ -74,7 +74,9 @@ function usesOf(
   const titleOf = (id: string): string => markets.find((market) => market.id === id)?.title ?? id;
   return [
     use('deskLoss', 'Exposure', portfolio.exposure),
-    ...portfolio.venues.map(({ venue, exposure }) => use('venueLoss', `Exposure at ${venue}`, exposure)),
+    ...portfolio.venues.map(({ venue, exposure }) =>
+      use('venueLoss', `Exposure at ${venueNames[venue]}`, exposure),
+    ),
     use('dailyLoss', "Today's loss", -portfolio.profitToday),
     use('drawdown', 'Drawdown', portfolio.drawdown),
     use('approvalPerDesk', 'Risk taken without a person', standing?.unapproved ?? 0),
@@ -137,8 +139,8 @@ function cashAlerts(
     const byShard = settings?.progress?.cashByShard;
     const shards = byShard ? [...shardsInUse].filter((shard) => shard !== null) : [];
     return [
-      ...alert(venue, freeCash),
-      ...shards.flatMap((shard) => alert(`${venue}'s shard ${shard}`, byShard?.[shard] ?? 0)),
+      ...alert(venueNames[venue], freeCash),
+      ...shards.flatMap((shard) => alert(`${venueNames[venue]}'s shard ${shard}`, byShard?.[shard] ?? 0)),
     ];
   });
 }
