@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { unlessConflict } from '#base/errors.ts';
+import { Refusal, unlessConflict } from '#base/errors.ts';
 import { formatPrice, formatSize } from '#base/money/index.ts';
 import { defineHandoff, type Context } from '#core/actions/action.ts';
 import { price, requiredText, shareInput, size } from '#core/actions/fields.ts';
@@ -44,6 +44,28 @@ async function clearOrders(context: Context, market: string | undefined): Promis
     await sleep(100);
 }
 
+/** The advice that comes with a single proposal, to repeat its `clientId`, is of no use here. */
+function explainStop(error: unknown, market: string, untried: number): unknown {
+  if (!(error instanceof Refusal) || error.code !== 'unavailable') return error;
+  return new Refusal(
+    'unavailable',
+    `The desk is not answering, so closing stopped at ${market}, whose sale may still go through. Positions not tried: ${untried}. Close again to sell what remains.`,
+    { cause: error },
+  );
+}
+
+const closingSchema = z.object({
+  market: z.string(),
+  marketTitle: z.string(),
+  outcome: z.enum(outcomes),
+  size,
+  floor: price.nullable(),
+  proposal: proposalSchema
+    .nullable()
+    .describe('Null when it cannot be sold: nobody bids, or it is below the minimum size.'),
+});
+type Closing = z.output<typeof closingSchema>;
+
 export const closePositions = defineHandoff({
   name: 'desk.closePositions',
   summary:
@@ -58,18 +80,7 @@ export const closePositions = defineHandoff({
     reason: requiredText(1_000),
   }),
   output: z.object({
-    items: z.array(
-      z.object({
-        market: z.string(),
-        marketTitle: z.string(),
-        outcome: z.enum(outcomes),
-        size,
-        floor: price.nullable(),
-        proposal: proposalSchema
-          .nullable()
-          .describe('Null when it cannot be sold: nobody bids, or it is below the minimum size.'),
-      }),
-    ),
+    items: z.array(closingSchema),
   }),
   async handler(context, { market, slippageMax, reason }) {
     const { core } = context;
@@ -83,7 +94,7 @@ export const closePositions = defineHandoff({
     const held = (await readPortfolio(context))!.positions.filter(
       (position) => market === undefined || position.market === market,
     );
-    const items = [];
+    const items: Closing[] = [];
     for (const position of held) {
       const view = await perform(core, getMarket, callBy(context, { id: position.market }));
       const best = levelsFacing({ outcome: position.outcome, side: 'sell' }, view.depth)[0]?.[0] ?? 0;
@@ -100,7 +111,9 @@ export const closePositions = defineHandoff({
             core,
             submitProposal,
             callBy(context, { ...order, reason, clientId: crypto.randomUUID() }),
-          )
+          ).catch((error: unknown) => {
+            throw explainStop(error, position.market, held.length - items.length - 1);
+          })
         : null;
       items.push({ ...position, floor: sale?.price ?? null, proposal });
     }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { newPerson, runningAgent } from '#core/company.fixtures.ts';
+import { newPerson, query, refusal, runningAgent } from '#core/company.fixtures.ts';
 import { runVigil } from '#testing/command.ts';
 import {
   codesOf,
@@ -92,6 +92,25 @@ test('closing every position closes both sides of a hedge', async () => {
   for (const proposal of [order(B, 100), order(B, 100, { outcome: 'no', price: '0.52' })])
     await trade(company, proposal);
   await company.post('/desk/close-positions', { slippageMax: '0', reason: 'Winding down.' });
+  await expect.poll(async () => (await company.get('/portfolio')).positions).toEqual([]);
+});
+
+test('closing says where it stopped when the engine gives no verdict', async () => {
+  const company = await fundOn();
+  for (const outcome of ['yes', 'no']) await trade(company, order(B, 100, { outcome, price: '0.52' }));
+  const { id } = await company.get('');
+  const leaseFor = (span) =>
+    query(
+      vigil,
+      `update desks set epoch = epoch + 1, lease_until = now() + '${span}' where company_id = '${id}'`,
+    );
+  const close = { market: B, slippageMax: '0', reason: 'Winding down.' };
+  await leaseFor('1 hour');
+  expect(await company.send('POST', '/desk/close-positions', close)).toMatchObject(
+    refusal(503, /stopped at polymarket:.* not tried: 1\./),
+  );
+  await leaseFor('0 seconds');
+  await company.post('/desk/close-positions', close);
   await expect.poll(async () => (await company.get('/portfolio')).positions).toEqual([]);
 });
 
