@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { newId } from '#base/ids.ts';
-import { formatPrice, type Price } from '#base/money/index.ts';
+import { formatPrice, valueOf, type Price } from '#base/money/index.ts';
 import type { VenueFill } from '#connectors/venue/trading.ts';
 import type { Listing, MarketBoard } from '#markets/board.ts';
 import type { ResultSource } from '#markets/market.ts';
 import { isWorking } from '#markets/order-states.ts';
 import { mirrorPrice } from '#markets/order.ts';
-import type { RiskState } from '#risk/index.ts';
+import { accounts, type RiskState } from '#risk/index.ts';
 import { settlementSchema } from '../ledger/actions.ts';
 import { fillSchema } from '../orders/actions.ts';
 import type { Batch, FillRow } from './batch.ts';
@@ -130,13 +130,28 @@ export class Bookkeeper {
       marketId: row.market,
       atMs: row.at.getTime(),
     };
-    const { postings, positions } = this.#risk.fill(fill, listing);
+    const { postings, positions, oversold } = this.#risk.fill(fill, listing);
     const batch = this.#batch();
     batch.journal.push({ cause: subject, at: row.at, postings });
     batch.notePositions(positions);
     batch.wake('risk', 'fill', subject);
     // A fill can come to light after its market has settled.
     const result = this.#results.get(listing);
-    if (result) this.settle(listing, result);
+    if (!result) return;
+    this.settle(listing, result);
+    if (oversold > 0) this.#takeBackPayout(listing, { ...row, size: oversold }, result);
+  }
+
+  /** The shares of a sale that comes to light late were settled as if still held. They fetched its price instead. */
+  #takeBackPayout({ market }: Listing, sold: FillRow, { payout }: MarketResult): void {
+    const proceeds = valueOf(sold.size, sold.price, 'down');
+    const paid = valueOf(sold.size, mirrorPrice(sold.outcome, payout), 'down');
+    const cash = this.#risk.moveCash(market.venue, -paid, accounts.realised);
+    const postings = [
+      ...cash.filter(({ account }) => account !== accounts.realised),
+      { account: accounts.unexplained, amount: proceeds },
+      { account: accounts.realised, amount: paid - proceeds },
+    ].filter(({ amount }) => amount !== 0);
+    this.#batch().journal.push({ cause: `late-sale:${sold.id}`, at: sold.at, postings });
   }
 }
