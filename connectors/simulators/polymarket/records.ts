@@ -23,6 +23,14 @@ function legsByOrder(trade: Trade): Leg[] {
   }));
 }
 
+/** A taker's leg carries its limit, and its cash is rounded, so the average comes from the makers' prices. */
+function averagePrice({ taker, makers }: Trade): bigint {
+  const paid = makers.map(
+    ({ outcome, price, size }) => size * (outcome === taker.outcome ? price : UNIT - price),
+  );
+  return (total(paid) + taker.size / 2n) / taker.size;
+}
+
 /** Cash and positions are the chain's, so they follow a fill once it is confirmed. A failed trade is no fill. */
 export function recordsOf(state: State, wallet: Wallet): AccountRecords {
   const trades = state.trades.filter(({ status }) => status !== 'FAILED');
@@ -54,10 +62,7 @@ export function recordsOf(state: State, wallet: Wallet): AccountRecords {
           marketId: marketIdOf(trade),
           outcome: leg.outcome,
           side: leg.side === 'BUY' ? 'buy' : 'sell',
-          // A taker's leg carries its limit, so its average is worked out, to the nearest millionth.
-          price: decimalText(
-            leg.orderId === trade.taker.orderId ? (leg.cash * UNIT + leg.size / 2n) / leg.size : leg.price,
-          ),
+          price: decimalText(leg.orderId === trade.taker.orderId ? averagePrice(trade) : leg.price),
           size: decimalText(leg.size),
           fee: decimalText(leg.fee),
         })),
