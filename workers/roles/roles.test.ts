@@ -56,12 +56,12 @@ async function expectTheStory(company: Api, resultSource: string): Promise<void>
         for (const proposal of await company.list('/proposals?status=accepted')) {
           if (await filled(proposal)) story[proposal.approvalId ? 'approved' : 'accepted'] ??= proposal;
         }
-        const settled = await company.list('/settlements');
-        return story.accepted && settled.find(({ market }) => market === story.approved?.market);
+        // The Trader may have sold by then, which leaves no settlement of its own.
+        return story.accepted && story.approved && company.get(`/markets/${story.approved.market}`);
       },
       { timeout: 150_000, interval: 100 },
     )
-    .toMatchObject({ resultSource });
+    .toMatchObject({ status: 'settled', resultSource });
   stopWatching();
 
   const authorsBehind = async (proposal) => {
@@ -75,7 +75,9 @@ async function expectTheStory(company: Api, resultSource: string): Promise<void>
     'Research, Quant, Trader',
   );
   expect(story.approved.verdicts.map(({ status }) => status)).toEqual(['awaiting_approval', 'accepted']);
-  expect((await company.get('/portfolio')).realised).not.toBe('0.00');
+  const { realised, positions } = await company.get('/portfolio');
+  expect(realised).not.toBe('0.00');
+  expect(positions.map(({ market }) => market)).not.toContain(story.approved.market);
   expect(await company.list('/runs?status=failed')).toEqual([]);
   await company.find('/runs', ({ wakes }) => wakes.some(({ reason }) => reason === 'fill'));
   await expectSoundRecords(company);
