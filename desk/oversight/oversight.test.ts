@@ -87,9 +87,9 @@ test('closing every position frees the reserved ones, sells within the bound, an
   await expectSoundRecords(company);
 });
 
-test('closing every position closes both sides of a hedge', async () => {
+test('closing every position closes both sides of a hedge, even past the approval threshold', async () => {
   const company = await fundOn();
-  for (const proposal of [order(B, 100), order(B, 100, { outcome: 'no', price: '0.52' })])
+  for (const proposal of [order(B, 180), order(B, 180, { outcome: 'no', price: '0.52' })])
     await trade(company, proposal);
   await company.post('/desk/close-positions', { slippageMax: '0', reason: 'Winding down.' });
   await expect.poll(async () => (await company.get('/portfolio')).positions).toEqual([]);
@@ -231,4 +231,23 @@ test('the risk report gives the worst outcome, locked capital and alerts, and a 
       ]),
       alerts: [{ title: expect.stringMatching(/the event .* 80%/) }, { title: 'Cash is low at Kalshi' }],
     });
+});
+
+test('the risk report alerts near the order rate, and near an agent’s cap on requests', async () => {
+  const company = await fundOn(steady(A, B), {
+    speed: 1,
+    limits: { ordersPerMinute: 5, pendingPerAgent: 1 },
+  });
+  const details = async () => (await company.get('/risk')).alerts.map(({ detail }) => detail);
+  for (const size of [1, 2, 3]) await company.post('/proposals', order(A, size));
+  expect(await details()).toEqual([]);
+
+  const trader = await runningAgent(vigil, company, { role: 'trader', name: 'Eager' });
+  await trader.api.post('/proposals', order(B, 600));
+  await company.post('/proposals', order(A, 4));
+  expect(await details()).toEqual([
+    'The order rate is 4 of 5.',
+    'The number of requests from Eager is 1 of 1.',
+  ]);
+  await trader.finish();
 });

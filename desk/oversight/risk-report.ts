@@ -115,6 +115,18 @@ function lockedIn({ positions }: Portfolio, markets: readonly Named[], nowMs: nu
   );
 }
 
+function nearLimit(
+  uses: readonly Omit<Use, 'limit'>[],
+  describe: (amount: number) => string,
+): Report['alerts'] {
+  return uses
+    .filter(({ used, max }) => used > 0 && max > 0 && used >= max * ALERT_AT_SHARE)
+    .map(({ label, used, max }) => ({
+      title: `${label.slice(0, 120)} has reached 80% of its limit`,
+      detail: `${label} is ${describe(used)} of ${describe(max)}.`,
+    }));
+}
+
 /** Cash is low when it would not cover one order of the largest size. */
 function cashAlerts(
   desk: StoredDesk,
@@ -145,6 +157,22 @@ function cashAlerts(
   });
 }
 
+/** The limits that count orders and requests, where the others count dollars. */
+async function paceAlerts(
+  { db, companyId }: InCompany,
+  { limits, clock }: StoredDesk,
+): Promise<Report['alerts']> {
+  const { rows } = await sql<{ label: string; used: number; max: number }>`
+    select 'The order rate' as label, count(*) as used, ${limits.ordersPerMinute}::int as max
+    from orders where company_id = ${companyId} and at > ${clock}::timestamptz - interval '1 minute'
+    union all
+    select 'The number of requests from ' || min(author ->> 'name'), count(*), ${limits.pendingPerAgent}::int
+    from proposals where company_id = ${companyId} and status = 'awaiting_approval' and author ->> 'kind' = 'agent'
+    group by author ->> 'id'
+  `.execute(db);
+  return nearLimit(rows, String);
+}
+
 export const getRiskReport = defineQuery({
   name: 'desk.getRiskReport',
   summary:
@@ -167,12 +195,8 @@ export const getRiskReport = defineQuery({
     const unredeemed = portfolio.awaitingRedemption.filter(({ market }) => market.startsWith('polymarket:'));
 
     const alerts = [
-      ...limits
-        .filter(({ used, max }) => used > 0 && max > 0 && used >= max * ALERT_AT_SHARE)
-        .map(({ label, used, max }) => ({
-          title: `${label.slice(0, 120)} has reached 80% of its limit`,
-          detail: `${label} is ${describeCash(used)} of ${describeCash(max)}.`,
-        })),
+      ...nearLimit(limits, describeCash),
+      ...(await paceAlerts(context, desk)),
       ...cashAlerts(desk, free, await readVenues(context), markets),
     ];
     if (unredeemed.length > 0) {

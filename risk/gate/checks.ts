@@ -114,11 +114,14 @@ function approvalThreshold(
   name: 'approvalPerEvent' | 'approvalPerDesk',
   code: ApprovalReason['code'],
 ): Check<ApprovalReason, Measurement> {
-  return ({ risk, nowMs, limits, bankroll }, { listing, impact: { newRisk } }) => {
-    const recentRisk = risk.unapprovedRisk(listing.market.eventId, nowMs)[scope];
+  return (request, measured) => {
+    const { risk, nowMs, limits, bankroll } = request;
+    const { newRisk } = measured.impact;
+    const recentRisk = risk.unapprovedRisk(measured.listing.market.eventId, nowMs)[scope];
     const limit = limitInCash(limits, name, bankroll);
     // A threshold of zero puts every order to a person, even one that reduces.
-    const needsPerson = limits[name] === 0 || (newRisk > 0 && recentRisk + newRisk > limit);
+    const isOver = newRisk > 0 && recentRisk + newRisk > limit && !isWayOut(request, measured);
+    const needsPerson = limits[name] === 0 || isOver;
     return needsPerson && { code, newRisk, recentRisk, limit };
   };
 }
