@@ -23,6 +23,11 @@ import { orderApproval } from './proposals/order-approval.ts';
 import { submitProposal } from './proposals/submit.ts';
 import { listReports, publishReport } from './reports/actions.ts';
 import { getSignal, listSignals, raiseSignal } from './signals/actions.ts';
+import { strategyExtension } from './strategies/extension.ts';
+import { pairExtension } from './pairs/extension.ts';
+import { basketExtension } from './baskets/extension.ts';
+import { sportsbookExtension } from './sportsbooks/extension.ts';
+import { researchExtension } from './research/extension.ts';
 import {
   acceptVenueFigures,
   listVenues,
@@ -32,7 +37,7 @@ import {
 } from './venues/actions.ts';
 import { checkKalshiDemo, diagnoseVenues } from './venues/doctor.ts';
 
-export const deskExtension: Extension = {
+const tradingExtension: Extension = {
   actions: [
     [getDesk, updateDesk, updateLimits, setExecution, setDeskState, goPaper, goLive],
     [setPause, closePositions, explainTrading, noteDecision, getRiskReport],
@@ -57,3 +62,12 @@ export const deskExtension: Extension = {
   measures: deskMeasures,
   templateSections: [deskSection],
 };
+
+export const deskExtensions: readonly Extension[] = [
+  tradingExtension,
+  strategyExtension,
+  pairExtension,
+  basketExtension,
+  sportsbookExtension,
+  researchExtension,
+];

@@ -14,3 +14,13 @@ export function oneLine(text: string, lengthMax: number): string {
   const line = text.replaceAll(/[\s\p{Cc}]+/gu, ' ').trim();
   return (line.length > lengthMax ? `${line.slice(0, lengthMax - 1)}…` : line).toWellFormed();
 }
+
+/** For a message about a value that a strategy gave, which may be anything. */
+export function describeValue(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  try {
+    return String(value);
+  } catch {
+    return 'a value that cannot be shown';
+  }
+}

@@ -2,15 +2,18 @@ import { Command } from 'commander';
 import { messageOf, Refusal } from '#base/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { addAuditCommand } from './commands/audit.ts';
+import { addBacktestCommand } from './commands/backtest.ts';
 import { addBookCommand } from './commands/book.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addHaltCommand } from './commands/halt.ts';
 import { addHistoryCommand } from './commands/history.ts';
 import { addImportCommand } from './commands/import.ts';
+import { addPairsCommand } from './commands/pairs.ts';
 import { addRecordCommand } from './commands/record.ts';
 import { addSignInCommand } from './commands/sign-in.ts';
 import { addSimCommand } from './commands/sim.ts';
 import { addStartCommand } from './commands/start.ts';
+import { addStrategyCommand } from './commands/strategy.ts';
 
 const program = new Command('vigil').description(manifest.description).version(manifest.version);
 for (const add of [
@@ -20,6 +23,9 @@ for (const add of [
   addHaltCommand,
   addDoctorCommand,
   addAuditCommand,
+  addStrategyCommand,
+  addBacktestCommand,
+  addPairsCommand,
   addBookCommand,
   addRecordCommand,
   addHistoryCommand,

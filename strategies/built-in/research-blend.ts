@@ -34,7 +34,7 @@ function pullOf(signal: SignalView, mid: number, nowMs: number): Pull | undefine
   return { signal, lean: sign * Math.max(0, fresh - used) };
 }
 
-function price({ book: { mid }, signals, now }: PricingInput): Forecast | undefined {
+function price({ book: { mid }, signals, now }: PricingInput<unknown>): Forecast | undefined {
   if (mid === undefined) return undefined;
   // News adds up, but a market's newer behaviour replaces its older.
   const latestByKind = new Map(signals.map((signal) => [signal.kind, signal]));

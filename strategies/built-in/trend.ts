@@ -29,7 +29,7 @@ function closesByMinute(candles: readonly CandleView[], nowMs: number): number[]
   return closes;
 }
 
-function price({ book: { mid }, candles, now }: PricingInput): Forecast | undefined {
+function price({ book: { mid }, candles, now }: PricingInput<unknown>): Forecast | undefined {
   if (mid === undefined) return undefined;
   // Stored candles can lag the book.
   const values = [...closesByMinute(candles, now).slice(0, -1), mid];

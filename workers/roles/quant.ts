@@ -9,9 +9,8 @@ import { canOnDesk } from '#desk/permissions.ts';
 import { getSignal, listSignals } from '#desk/signals/actions.ts';
 import type { Outcome } from '#markets/order.ts';
 import { builtInStrategies } from '#strategies/built-in/index.ts';
-import { pricingInput } from '#strategies/pricing/input.ts';
+import { pricingInput, type Known } from '#strategies/pricing/input.ts';
 import { runStrategy } from '#strategies/pricing/run.ts';
-import type { PricingInput } from '#strategies/strategy.ts';
 import { causesOf, counted, marketsToLookAt, recentCandles } from './reading.ts';
 
 /** Undefined for a market that has no price to compare a forecast with. */
@@ -20,7 +19,7 @@ async function whatIsKnown(
   id: string,
   { positions }: Portfolio,
   clockMs: number,
-): Promise<PricingInput | undefined> {
+): Promise<Known | undefined> {
   const market = await run.call(getMarket, { id });
   if (market.status !== 'open' || midIn(market.depth) === undefined) return undefined;
   const signals = (await run.call(listSignals, { market: id, limit: 50 })).items;

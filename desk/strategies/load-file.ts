@@ -1,0 +1,93 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { registerHooks, stripTypeScriptTypes } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { messageOf, Refusal } from '#base/errors.ts';
+import type { Strategy } from '#strategies/strategy.ts';
+import { manifestSchema } from './manifest.ts';
+
+export const SOURCE_BYTES_MAX = 256 * 1_024;
+
+/** The packages that a strategy can import from any folder, since Vigil has them. */
+const providedUrls = new Map([
+  ['vigil-desk/strategy', import.meta.resolve('#strategies/strategy.ts')],
+  ['technicalindicators', import.meta.resolve('technicalindicators')],
+]);
+
+let hooks: unknown;
+const sources = new Map<string, string>();
+
+/** The file is a module whatever a package.json above it says, and even under node_modules. */
+function importSource(url: string, source: string): Promise<{ default?: unknown }> {
+  sources.set(url, source);
+  hooks ??= registerHooks({
+    resolve(specifier, context, next) {
+      const known = sources.has(specifier) ? specifier : providedUrls.get(specifier);
+      return known ? { url: known, shortCircuit: true } : next(specifier, context);
+    },
+    load(wanted, context, next) {
+      const text = sources.get(wanted);
+      return text === undefined
+        ? next(wanted, context)
+        : { format: 'module', source: text, shortCircuit: true };
+    },
+  });
+  return import(url) as Promise<{ default?: unknown }>;
+}
+
+function withoutTypes(source: string, sourceUrl: string): string {
+  // Node announces that this function is experimental, which is nothing that a quant can act on.
+  const emitWarning = process.emitWarning.bind(process);
+  process.emitWarning = () => undefined;
+  try {
+    return stripTypeScriptTypes(source, { mode: 'transform', sourceUrl });
+  } catch (error) {
+    const line = /^[^\n]*:(\d+)\n/.exec((error as Error).stack ?? '')?.[1];
+    throw new Error(`${line ? `line ${line}: ` : ''}${messageOf(error)}`, { cause: error });
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+/** Runs the source in this process. `label` names it in a refusal. */
+export async function loadStrategySource(source: string, url: string, label: string): Promise<Strategy> {
+  const refusal = (why: string, cause?: unknown): Refusal =>
+    new Refusal('invalid_input', `${label} ${why}`, { cause });
+  const { default: exported } = await Promise.try(() => importSource(url, withoutTypes(source, url))).catch(
+    (error: unknown) => {
+      throw refusal(`cannot be loaded: ${messageOf(error)}`, error);
+    },
+  );
+  if (typeof (exported as Partial<Strategy> | undefined)?.price !== 'function')
+    throw refusal('must have `export default defineStrategy({ name, price })`.');
+  const [issue] = manifestSchema.safeParse(exported).error?.issues ?? [];
+  if (issue) throw refusal(`has a mistake in ${issue.path.join('.')}: ${issue.message}`);
+  return exported as Strategy;
+}
+
+export function readStrategyFile(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new Refusal('not_found', `There is no strategy file at ${file}.`);
+  if (stats.size > SOURCE_BYTES_MAX)
+    throw new Refusal(
+      'too_large',
+      `${file} is over ${SOURCE_BYTES_MAX / 1_024} KB, the limit for a strategy.`,
+    );
+  const bytes = readFileSync(file);
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+}
+
+/** A built-in strategy by its name, or the user's own file, which runs unconfined in this process. */
+export async function loadStrategy(fileOrName: string): Promise<Strategy> {
+  if (!/[/\\]|\.[cm]?[jt]s$/.test(fileOrName)) {
+    const { builtInStrategies } = await import('#strategies/built-in/index.ts');
+    const builtIn = builtInStrategies.get(fileOrName);
+    if (builtIn) return builtIn;
+    const names = [...builtInStrategies.keys()].join(', ');
+    throw new Refusal(
+      'not_found',
+      `"${fileOrName}" is neither a .ts file nor a built-in strategy (${names}).`,
+    );
+  }
+  const source = readStrategyFile(fileOrName);
+  return loadStrategySource(source, pathToFileURL(realpathSync(fileOrName)).href, fileOrName);
+}
