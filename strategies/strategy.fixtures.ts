@@ -2,6 +2,7 @@ import { CENT, ONE } from '#base/money/index.ts';
 import { marketWithDefaults } from '#markets/market.ts';
 import { uniformGrid } from '#markets/price-grid.ts';
 import { pricingInput } from './pricing/input.ts';
+import { defaultsOf } from './pricing/parameters.ts';
 
 export const MINUTE = 60_000;
 export const NOW = Date.UTC(2030, 0, 1, 12);
@@ -36,4 +37,9 @@ export function signalWith(terms = {}) {
 export function inputWith(facts = {}) {
   const quiet = { market, depth: depthAt(49, 51), candles: [], signals: [], position: { yes: 0, no: 0 } };
   return pricingInput({ ...quiet, nowMs: NOW, ...facts });
+}
+
+/** What a strategy says of these facts, with its default parameters but for those given. */
+export function answerOf(strategy, facts = {}, params = {}) {
+  return strategy.price({ ...inputWith(facts), params: { ...defaultsOf(strategy.params), ...params } });
 }

@@ -70,7 +70,7 @@ export interface QuotedMarket {
 export interface TwinView extends QuotedMarket {
   /** Its YES is this market's NO. */
   readonly inverted: boolean;
-  /** False when the desk only follows its venue's prices. */
+  /** False when the desk only follows prices at either venue, and so cannot hedge one with the other. */
   readonly tradable: boolean;
 }
 

@@ -100,13 +100,15 @@ export const setExecution = defineCommand({
   route: 'PATCH /desk/strategies/:name',
   access: { ...canOnDesk.setState, agents: 'never' },
   subject,
-  input: deskSchema.shape.strategies.element.strict(),
+  input: deskSchema.shape.strategies.element.omit({ capital: true }).strict(),
   output: deskSchema,
   async handler(change, wanted) {
     await lockDesk(change);
     const before = (await readDesk(change)).strategies;
     if (!before.some(({ name }) => name === wanted.name)) throw notFound('strategy on this desk')();
-    const strategies = JSON.stringify(before.map((each) => (each.name === wanted.name ? wanted : each)));
+    const strategies = JSON.stringify(
+      before.map((each) => (each.name === wanted.name ? { ...each, ...wanted } : each)),
+    );
     await change.db
       .updateTable('desks')
       .set({ strategies })

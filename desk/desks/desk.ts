@@ -85,7 +85,15 @@ export const deskSchema = z
     bankroll: cash,
     limits: limitsSchema,
     limitsVersion: z.int(),
-    strategies: z.array(z.object({ name: z.string(), execution: z.enum(executions) })),
+    strategies: z
+      .array(
+        z.object({
+          name: z.string(),
+          execution: z.enum(executions),
+          capital: cash.optional().describe('The most that it may have at risk, within `strategyLoss`.'),
+        }),
+      )
+      .describe('Those that have capital. The others forecast in shadow.'),
     sizing: sizingSchema,
   })
   .meta({ id: 'Desk' });

@@ -6,6 +6,7 @@ import { pageOf, paging, readPage } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
 import { wake } from '#core/wakes/wake.ts';
 import { authoredBy, authoredFields } from '../authorship.ts';
+import { readDesk } from '../desks/desk.ts';
 import { marketTitleOf } from '../market-data/market-title.ts';
 import { marketId, stampFor } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
@@ -23,6 +24,8 @@ const forecastSchema = z
     ...opinionFields,
     marketTitle: z.string(),
     version: z.string(),
+    rawProbability: z.number().describe('As the strategy gave it, before it was shrunk toward the market.'),
+    shadow: z.boolean().describe('Its strategy had no capital, so it is scored and never traded.'),
     signalId: id.nullable(),
     mid: price.nullable().describe("The market's own forecast at that moment."),
     at: time,
@@ -83,9 +86,11 @@ export const postForecast = defineCommand({
   output: forecastSchema,
   async handler(change, { clientId: _clientId, ...opinion }) {
     await checkReference(change, 'signalId', 'signals', opinion.signalId);
+    const stamp = await stampFor(change, opinion.market);
+    const shadow = !(await readDesk(change)).strategies.some((each) => each.name === opinion.strategy);
     const forecast = await change.db
       .insertInto('forecasts')
-      .values({ ...authoredBy(change), ...opinion, ...(await stampFor(change, opinion.market)) })
+      .values({ ...authoredBy(change), ...opinion, ...stamp, shadow, rawProbability: opinion.probability })
       .returningAll()
       .returning(title)
       .executeTakeFirstOrThrow();

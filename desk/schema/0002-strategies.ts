@@ -1,1 +1,42 @@
-export const strategies = ``;
+export const strategies = `
+-- Every strategy that a desk knows. Those that have capital are also in desks.strategies.
+create table strategies (
+  company_id uuid not null references desks,
+  name text not null,
+  kind text not null check (kind in ('built-in', 'plug-in', 'external')),
+  version text not null,
+  fault text,
+  removed boolean not null default false,
+  weight double precision not null default 1 check (weight between 0 and 1),
+  created_at timestamptz not null default now(),
+  primary key (company_id, name)
+);
+
+create table strategy_versions (
+  company_id uuid not null,
+  name text not null,
+  version text not null,
+  source text,
+  declared jsonb not null,
+  params jsonb not null,
+  author jsonb not null,
+  created_at timestamptz not null default now(),
+  primary key (company_id, name, version),
+  foreign key (company_id, name) references strategies
+);
+
+alter table forecasts add raw_probability double precision, add shadow boolean not null default false;
+update forecasts set raw_probability = probability;
+alter table forecasts alter raw_probability set not null;
+create index on forecasts (company_id, strategy, id);
+
+create table series_points (
+  company_id uuid not null references desks,
+  -- A market's id, an event's id, or empty for every market.
+  about text not null,
+  name text not null,
+  at timestamptz not null,
+  value double precision not null,
+  primary key (company_id, about, name, at)
+);
+`;

@@ -56,7 +56,7 @@ declare module '#base/database/database.ts' {
       source: Json<FeedSource>;
       speed: number;
       bankroll: Cash;
-      strategies: Json<{ name: string; execution: Execution }[]>;
+      strategies: Json<{ name: string; execution: Execution; capital?: Cash | undefined }[]>;
       sizing: Json<SizingSettings>;
       limitsVersion: Generated<number>;
       venuesVersion: Generated<number>;
@@ -125,6 +125,8 @@ declare module '#base/database/database.ts' {
       strategy: string;
       version: string;
       probability: number;
+      rawProbability: number;
+      shadow: boolean;
       reason: string;
       mid: Price | null;
       signalId: string | null;

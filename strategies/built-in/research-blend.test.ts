@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { depthAt, inputWith, MINUTE, NOW, signalWith } from '../strategy.fixtures.ts';
+import { answerOf, depthAt, MINUTE, NOW, signalWith } from '../strategy.fixtures.ts';
 import { builtInStrategies } from './index.ts';
 
 const price = (signals, mid = 50) =>
-  builtInStrategies
-    .get('research-blend')
-    .price(inputWith({ signals: signals.map(signalWith), depth: depthAt(mid - 1, mid + 1) }));
+  answerOf(builtInStrategies.get('research-blend'), {
+    signals: signals.map(signalWith),
+    depth: depthAt(mid - 1, mid + 1),
+  });
 
 test.each([
   ['fresh news for YES', [{}], 50, 0.6106],

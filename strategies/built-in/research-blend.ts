@@ -11,8 +11,6 @@ const worthByKind: Readonly<Record<SignalKind, { readonly lean: number; readonly
   price: { lean: 0.45, halfLifeMs: 10 * MINUTE_MS },
   volume: { lean: 0.1, halfLifeMs: 10 * MINUTE_MS },
 };
-/** However many signals agree: 11 cents at even odds. */
-const LEAN_MAX = 0.45;
 const HALF_LIVES_MAX = 3;
 
 interface Pull {
@@ -34,7 +32,12 @@ function pullOf(signal: SignalView, mid: number, nowMs: number): Pull | undefine
   return { signal, lean: sign * Math.max(0, fresh - used) };
 }
 
-function price({ book: { mid }, signals, now }: PricingInput<unknown>): Forecast | undefined {
+function price({
+  book: { mid },
+  signals,
+  now,
+  params,
+}: PricingInput<{ leanMax: number }>): Forecast | undefined {
   if (mid === undefined) return undefined;
   // News adds up, but a market's newer behaviour replaces its older.
   const latestByKind = new Map(signals.map((signal) => [signal.kind, signal]));
@@ -45,7 +48,7 @@ function price({ book: { mid }, signals, now }: PricingInput<unknown>): Forecast
 
   const lean = pulls.reduce((sum, pull) => sum + pull.lean, 0);
   const { signal } = pulls.reduce((best, pull) => (pull.lean * lean >= best.lean * lean ? pull : best));
-  const probability = leanFrom(mid, lean, LEAN_MAX);
+  const probability = leanFrom(mid, lean, params.leanMax);
   const view =
     lean === 0
       ? `The market's ${describeCents(mid)} already reflects the signals.`
@@ -54,4 +57,16 @@ function price({ book: { mid }, signals, now }: PricingInput<unknown>): Forecast
 }
 
 /** The market's price, leaning toward whatever Research has found that the price has not yet taken in. */
-export const researchBlend = defineStrategy({ name: 'research-blend', version: '1', price });
+export const researchBlend = defineStrategy({
+  name: 'research-blend',
+  version: '1',
+  params: {
+    leanMax: {
+      default: 0.45,
+      min: 0,
+      max: 2,
+      about: 'In log-odds, however many signals agree. 0.45 is 11 cents at even odds.',
+    },
+  },
+  price,
+});

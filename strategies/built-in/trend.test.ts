@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runStrategy } from '../pricing/run.ts';
-import { candlesOf, depthAt, flat, inputWith, signalWith } from '../strategy.fixtures.ts';
+import { answerOf, candlesOf, depthAt, flat, inputWith, signalWith } from '../strategy.fixtures.ts';
 import { builtInStrategies } from './index.ts';
 
 const ramp = (from, step, minutes) =>
@@ -9,7 +9,7 @@ const ramp = (from, step, minutes) =>
 
 function price(closes, candles = candlesOf(closes)) {
   const depth = depthAt(closes.at(-1) - 0.5, closes.at(-1) + 0.5);
-  return builtInStrategies.get('trend').price(inputWith({ candles, depth }));
+  return answerOf(builtInStrategies.get('trend'), { candles, depth });
 }
 
 test.each([
