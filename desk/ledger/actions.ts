@@ -113,7 +113,7 @@ export const listJournal = defineQuery({
 
 export const verifyLedger = defineQuery({
   name: 'ledger.verify',
-  summary: 'Recount the ledger from its postings, and compare balances, positions and orders',
+  summary: 'Recount the ledger from its postings, and compare balances, positions, bets and orders',
   route: 'GET /ledger/verification',
   access: can.read,
   input: z.strictObject({}),

@@ -12,6 +12,10 @@ export async function checkLedger({ db, companyId }: InCompany): Promise<string[
       held as (
         select 'position:' || market_id || ':' || outcome as account, cost as amount
         from positions where company_id = ${companyId}
+        union all
+        select 'bet:' || id, stake from bets where company_id = ${companyId} and status = 'open'
+        union all
+        select 'sportsbooks', sum(coalesce(payout, 0) - stake) from bets where company_id = ${companyId} and bookings > 0
       )
     select 'Journal entry ' || entry_id || ' does not balance.' as problem
       from postings where company_id = ${companyId} group by entry_id having sum(amount) <> 0
@@ -20,7 +24,7 @@ export async function checkLedger({ db, companyId }: InCompany): Promise<string[
       from posted full join kept using (account) where coalesce(posted.amount, 0) <> coalesce(kept.amount, 0)
     union all
     select 'The cost of ' || account || ' differs from its postings.'
-      from (select * from posted where account like 'position:%') as booked full join held using (account)
+      from (select * from posted where account ~ '^(position:|bet:|sportsbooks$)') as booked full join held using (account)
       where coalesce(booked.amount, 0) <> coalesce(held.amount, 0)
     union all
     select 'Order ' || orders.id || ' differs from its fills.'

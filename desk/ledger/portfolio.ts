@@ -5,6 +5,7 @@ import { cash, price, size } from '#core/actions/fields.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import { outcomes } from '#markets/order.ts';
 import { venues } from '#markets/venues.ts';
+import { betAccounts } from '#risk/bets.ts';
 import { accounts, markedValue, type Position } from '#risk/index.ts';
 import { owedIn } from './journal.ts';
 
@@ -26,8 +27,8 @@ const positionSchema = z
 export const portfolioSchema = z
   .object({
     cash,
-    equity: cash.describe('Cash, winnings owed, and every position at its mark.'),
-    exposure: cash.describe('The worst-case loss of positions, working orders and pending approvals.'),
+    equity: cash.describe('Cash, winnings owed, every position at its mark, and the profit of settled bets.'),
+    exposure: cash.describe('The worst-case loss of positions, working orders, pending approvals and bets.'),
     capital: cash.describe('What was paid in.'),
     profit: cash.describe('Equity less capital: realised plus unrealised, less fees.'),
     realised: cash.describe('Before fees.'),
@@ -39,6 +40,9 @@ export const portfolioSchema = z
     drawdown: cash.describe('How far equity is below its peak.'),
     venues: z.array(z.object({ venue: z.enum(venues), cash, exposure: cash })),
     positions: z.array(positionSchema),
+    bets: z
+      .object({ staked: cash.describe('On open bets.'), profit: cash.describe('Of settled bets.') })
+      .describe('At sportsbooks.'),
     awaitingRedemption: z
       .array(z.object({ market: z.string(), amount: cash }))
       .describe('Winnings that count in equity, but are not cash until they are redeemed or paid.'),
@@ -83,12 +87,15 @@ export async function readPortfolio({ db, companyId }: InCompany): Promise<Portf
   });
   const totalCash = sumOf(byVenue.map((each) => each.cash));
   const owed = owedIn(Object.entries(desk.balances).map(([account, amount]) => ({ account, amount })));
-  const equity = totalCash + sumOf([...positions.map(({ value }) => value), ...owed.values()]);
+  const stakes = Object.keys(desk.balances).filter((account) => account.startsWith(betAccounts.stake('')));
+  const staked = sumOf(stakes.map(balanceOf));
+  const bets = { staked, profit: staked + balanceOf(betAccounts.sportsbooks) };
+  const equity = totalCash + bets.profit + sumOf([...positions.map(({ value }) => value), ...owed.values()]);
   const capital = 0 - balanceOf(accounts.capital);
   return {
     cash: totalCash,
     equity,
-    exposure: sumOf(byVenue.map(({ exposure }) => exposure)),
+    exposure: staked + sumOf(byVenue.map(({ exposure }) => exposure)),
     capital,
     profit: equity - capital,
     realised: 0 - balanceOf(accounts.realised),
@@ -99,5 +106,6 @@ export async function readPortfolio({ db, companyId }: InCompany): Promise<Portf
     venues: byVenue,
     awaitingRedemption: [...owed].map(([market, amount]) => ({ market, amount })),
     positions,
+    bets,
   };
 }

@@ -17,22 +17,25 @@ test.each([
   expected.forEach((value, index) => expect(Math.abs(fair[index] - value)).toBeLessThan(tolerance));
 });
 
-test.each(devigMethods)('%s gives probabilities that sum to one, in the order of the odds', (method) => {
-  const allOdds = fc
-    .array(fc.double({ min: 1.001, max: 30, noNaN: true }), { minLength: 2, maxLength: 6 })
-    .filter((odds) => odds.reduce((sum, each) => sum + 1 / each, 0) >= 1);
-  fc.assert(
-    fc.property(allOdds, (odds) => {
-      const fair = devig(
-        odds.toSorted((a, b) => a - b),
-        method,
-      )!;
-      expect(fair.reduce((sum, each) => sum + each)).toBeCloseTo(1, 9);
-      expect(fair.every((each, index) => each >= 0 && each <= (fair[index - 1] ?? 1) + 1e-12)).toBe(true);
-    }),
-    { seed: 5, numRuns: 200 },
-  );
-});
+test.each(devigMethods)(
+  '%s gives probabilities that sum to one, in the order of the odds',
+  async (method) => {
+    const allOdds = fc
+      .array(fc.double({ min: 1.001, max: 30, noNaN: true }), { minLength: 2, maxLength: 6 })
+      .filter((odds) => odds.reduce((sum, each) => sum + 1 / each, 0) >= 1);
+    await fc.assert(
+      fc.property(allOdds, (odds) => {
+        const fair = devig(
+          odds.toSorted((a, b) => a - b),
+          method,
+        )!;
+        expect(fair.reduce((sum, each) => sum + each)).toBeCloseTo(1, 9);
+        expect(fair.every((each, index) => each >= 0 && each <= (fair[index - 1] ?? 1) + 1e-12)).toBe(true);
+      }),
+      { seed: 5, numRuns: 200 },
+    );
+  },
+);
 
 test.each(devigMethods)('%s leaves fair odds alone, and refuses impossible ones', (method) => {
   expect(devig([1.5, 3], method)![0]).toBeCloseTo(2 / 3, 9);
