@@ -1,5 +1,7 @@
 export type { Losses } from './exposure/exposure.ts';
+export type { MarketPair } from './exposure/pairs.ts';
 export { APPROVAL_WINDOW_MS } from './exposure/unapproved-tally.ts';
+export * from './gate/basket.ts';
 export { judge } from './gate/gate.ts';
 export * from './gate/json.ts';
 export type { GateRequest } from './gate/request.ts';

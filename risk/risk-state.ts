@@ -2,10 +2,12 @@ import type { Cash, Price, Size } from '#base/money/index.ts';
 import type { Listing } from '#markets/board.ts';
 import type { Market } from '#markets/market.ts';
 import { isWorking, type OrderState } from '#markets/order-states.ts';
-import type { Fill, OrderTerms, Outcome } from '#markets/order.ts';
+import { otherOutcome, type Fill, type OrderTerms, type Outcome } from '#markets/order.ts';
 import { venues, type Venue } from '#markets/venues.ts';
 import { Commitments, type Impact } from './exposure/commitments.ts';
 import type { Losses } from './exposure/exposure.ts';
+import { Pairs } from './exposure/pairs.ts';
+import { openingCost, reservationFor } from './exposure/reservation.ts';
 import { UnapprovedTally } from './exposure/unapproved-tally.ts';
 import type { Verdict } from './gate/verdict.ts';
 import type { Booking, FillBooking } from './portfolio/book-fill.ts';
@@ -59,15 +61,16 @@ const NOTHING_MARKED: readonly Position[] = [];
 
 /** A desk's cash, positions, reservations, exposure and unapproved risk, which change only together. */
 export class RiskState {
+  readonly pairs = new Pairs();
   readonly #portfolio: Portfolio;
   readonly #commitments: Commitments;
-  readonly #tally = new UnapprovedTally();
+  readonly #tally = new UnapprovedTally(this.pairs);
   /** When each of the last minute's orders was accepted, oldest first. */
   readonly #acceptedAtMs: number[] = [];
 
   constructor(stored: StoredRisk = { cash: {}, positions: [], orders: [], markets: [] }) {
     this.#portfolio = new Portfolio(stored.cash, stored.positions, stored.owed);
-    this.#commitments = new Commitments(this.#portfolio);
+    this.#commitments = new Commitments(this.#portfolio, this.pairs);
     const markets = new Map(stored.markets.map((market) => [market.id, market]));
     const marketOf = (marketId: string): Market => {
       const market = markets.get(marketId);
@@ -141,7 +144,7 @@ export class RiskState {
     const { exposure, categories, strategies } = this.#commitments;
     return {
       markets: exposure.byMarket.largest(count),
-      events: exposure.byEvent.largest(count),
+      events: exposure.largestEvents(count),
       categories: categories.totals.largest(count),
       strategies: strategies.totals.largest(count),
       unapproved: this.#tally.at(nowMs, '').desk,
@@ -190,6 +193,31 @@ export class RiskState {
   /** Reserves for something that had no verdict, such as a provisional fill of an order placed by hand. */
   hold(id: string, market: Market, terms: OrderTerms): void {
     this.#commitments.put(id, market, { terms, filled: 0, fillCount: 0, unknown: false });
+  }
+
+  /**
+   * Reserves what a basket's leg may still buy, in place of what that id reserved before. A size of zero frees it.
+   * Give `unapprovedAtMs` when the basket was accepted without a person, so that it counts toward the thresholds.
+   */
+  holdLeg(id: string, market: Market, terms: OrderTerms, unapprovedAtMs?: number): void {
+    this.#tally.remove(id);
+    if (terms.size <= 0) return this.#commitments.drop(id);
+    const order = { terms, filled: 0, fillCount: 0, unknown: false };
+    this.#commitments.put(id, market, order);
+    if (unapprovedAtMs === undefined) return;
+    const newRisk = openingCost([reservationFor(market, order)], 0);
+    const entry = { eventId: market.eventId, atMs: unapprovedAtMs, newRisk, size: terms.size };
+    this.#tally.add(id, { ...entry, filled: 0, ended: false });
+  }
+
+  /** Whether the market's other outcome is held, or an open order may buy it. */
+  hasStakeAgainst(marketId: string, outcome: Outcome): boolean {
+    const other = otherOutcome(outcome);
+    const buysOther = ({ terms }: { terms: OrderTerms }): boolean =>
+      terms.side === 'buy' && terms.outcome === other;
+    return (
+      this.position(marketId, other) !== undefined || this.#commitments.reservations(marketId).some(buysOther)
+    );
   }
 
   /** Follows a listing's book and terms: call it whenever one changes. Gives the positions marked anew. */

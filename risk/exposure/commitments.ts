@@ -1,10 +1,11 @@
 import type { Cash, Size } from '#base/money/index.ts';
 import type { Market } from '#markets/market.ts';
-import type { OrderTerms } from '#markets/order.ts';
+import type { OrderTerms, Outcome } from '#markets/order.ts';
 import type { Venue } from '#markets/venues.ts';
 import type { Portfolio } from '../portfolio/portfolio.ts';
 import { Attribution } from './attribution.ts';
 import { Exposure, type Losses } from './exposure.ts';
+import type { Pairs } from './pairs.ts';
 import { openingCost, reservationFor, type OpenOrder, type Reservation } from './reservation.ts';
 import { stakeOf, unreservedSize } from './stake.ts';
 
@@ -20,6 +21,8 @@ export interface Impact {
   readonly after: Losses;
   readonly cashNeeded: Cash;
   readonly cashFree: Cash;
+  /** The outcome whose holding it would use up, if any were held. */
+  readonly closes: Outcome | undefined;
   /** The holding that it would close, less what open orders have reserved. */
   readonly closable: Size;
   /** It could leave a sale, itself or an open one, with nothing to sell. */
@@ -40,13 +43,15 @@ export class Commitments {
   readonly #portfolio: Portfolio;
   readonly #byMarket = new Map<string, Commitment>();
   readonly #byOrder = new Map<string, Commitment>();
-  readonly exposure = new Exposure();
+  readonly exposure: Exposure;
   readonly categories = new Attribution();
   readonly strategies = new Attribution();
   // Without it, an order that will be cancelled or rejected could hide the risk of closing a hedge.
-  readonly #exposureOfPositions = new Exposure();
+  readonly #exposureOfPositions: Exposure;
 
-  constructor(portfolio: Portfolio) {
+  constructor(portfolio: Portfolio, pairs: Pairs) {
+    this.exposure = new Exposure(pairs);
+    this.#exposureOfPositions = new Exposure(pairs);
     this.#portfolio = portfolio;
   }
 
@@ -60,6 +65,10 @@ export class Commitments {
 
   orderIds(marketId: string): string[] {
     return [...(this.#byMarket.get(marketId)?.reservations.keys() ?? [])];
+  }
+
+  reservations(marketId: string): Reservation[] {
+    return [...(this.#byMarket.get(marketId)?.reservations.values() ?? [])];
   }
 
   freeCash(venue: Venue): Cash {
@@ -91,7 +100,7 @@ export class Commitments {
   impactOf(market: Market, terms: OrderTerms): Impact {
     const { id, venue } = market;
     const holding = this.#portfolio.holding(id);
-    const open = [...(this.#byMarket.get(id)?.reservations.values() ?? [])];
+    const open = this.reservations(id);
     const wanted = reservationFor(market, { terms, filled: 0, fillCount: 0, unknown: false });
     const closable = wanted.closes ? unreservedSize(wanted.closes, holding, open) : 0;
     const onlyCloses = terms.size <= closable;
@@ -114,6 +123,7 @@ export class Commitments {
       after,
       cashNeeded: stake.reservedCash - this.exposure.stake(id).reservedCash,
       cashFree: this.freeCash(venue),
+      closes: wanted.closes,
       closable,
       oversells: !onlyCloses && (terms.side === 'sell' || open.some(isRivalSale)),
       unknownOrders: open.filter(({ unknown }) => unknown).length,

@@ -2,6 +2,7 @@ import type { Cash } from '#base/money/index.ts';
 import type { Market } from '#markets/market.ts';
 import type { Venue } from '#markets/venues.ts';
 import { ExclusiveGroup } from './exclusive-group.ts';
+import type { Pairs } from './pairs.ts';
 import { NO_STAKE, worstLossOf, type Stake } from './stake.ts';
 import { Totals } from './totals.ts';
 
@@ -21,10 +22,23 @@ export class Exposure {
   readonly #entries = new Map<string, { readonly market: Market; readonly stake: Stake }>();
   readonly #groups = new Map<string, ExclusiveGroup>();
   readonly byMarket = new Totals();
-  readonly byEvent = new Totals();
+  readonly #byEvent = new Totals();
   readonly #byVenue = new Totals();
   readonly #reservedCash = new Totals();
   readonly #reservedByShard = new Totals();
+  readonly #pairs: Pairs;
+
+  constructor(pairs: Pairs) {
+    this.#pairs = pairs;
+  }
+
+  /** Largest first. Events that pairs join are given as one, under the name of the first. */
+  largestEvents(count: number): [eventId: string, loss: Cash][] {
+    const joined = new Totals();
+    for (const [eventId, loss] of this.#byEvent.largest(Infinity))
+      joined.add(this.#pairs.eventsWith(eventId)[0]!, loss);
+    return joined.largest(count);
+  }
 
   /** At one venue, or at all of them. */
   worstLoss(venue?: Venue): Cash {
@@ -55,7 +69,7 @@ export class Exposure {
       : worstLossOf(stake) - worstLossOf(this.stake(market.id));
     return {
       market: worstLossOf(stake),
-      event: this.byEvent.of(market.eventId) + rise,
+      event: this.#pairs.sum(market.eventId, this.#byEvent) + rise,
       venue: this.#byVenue.of(market.venue) + rise,
       desk: this.#byVenue.all + rise,
     };
@@ -95,7 +109,7 @@ export class Exposure {
   }
 
   #addUp({ eventId, venue, shard }: Market, loss: Cash, reservedCash: Cash): void {
-    this.byEvent.add(eventId, loss);
+    this.#byEvent.add(eventId, loss);
     this.#byVenue.add(venue, loss);
     this.#reservedCash.add(venue, reservedCash);
     this.#reservedByShard.add(`${venue} ${shard}`, reservedCash);

@@ -1,4 +1,5 @@
 import { mulDiv, type Cash, type Size } from '#base/money/index.ts';
+import type { Pairs } from './pairs.ts';
 import { Totals } from './totals.ts';
 
 export const APPROVAL_WINDOW_MS = 24 * 3_600_000;
@@ -22,11 +23,16 @@ function countedRisk({ newRisk, size, filled, ended }: TallyEntry): Cash {
 export class UnapprovedTally {
   readonly #entries = new Map<string, TallyEntry>();
   readonly #byEvent = new Totals();
+  readonly #pairs: Pairs;
   #oldestLapsesAtMs = Infinity;
+
+  constructor(pairs: Pairs) {
+    this.#pairs = pairs;
+  }
 
   at(nowMs: number, eventId: string): { readonly event: Cash; readonly desk: Cash } {
     if (nowMs >= this.#oldestLapsesAtMs) this.#dropLapsed(nowMs);
-    return { event: this.#byEvent.of(eventId), desk: this.#byEvent.all };
+    return { event: this.#pairs.sum(eventId, this.#byEvent), desk: this.#byEvent.all };
   }
 
   has(orderId: string): boolean {
@@ -39,6 +45,11 @@ export class UnapprovedTally {
     this.#entries.set(orderId, entry);
     this.#byEvent.add(entry.eventId, countedRisk(entry));
     this.#oldestLapsesAtMs = Math.min(this.#oldestLapsesAtMs, entry.atMs + APPROVAL_WINDOW_MS);
+  }
+
+  remove(orderId: string): void {
+    this.#change(orderId, (entry) => ({ ...entry, newRisk: 0 }));
+    this.#entries.delete(orderId);
   }
 
   /** A fill that lands after its order ended counts again. */

@@ -96,10 +96,19 @@ export const newRiskChecks: readonly Check<Denial, Measurement>[] = [
   lossLimit('deskLoss', 'DESK_LOSS'),
 ];
 
+export const approvalThresholds = [
+  { scope: 'event', name: 'approvalPerEvent', code: 'EVENT_NEW_RISK' },
+  { scope: 'desk', name: 'approvalPerDesk', code: 'DESK_NEW_RISK' },
+] as const;
+
 /** Run on an order that nothing denies and no person has approved. */
 export const approvalChecks: readonly Check<ApprovalReason, Measurement>[] = [
-  approvalThreshold('event', 'approvalPerEvent', 'EVENT_NEW_RISK'),
-  approvalThreshold('desk', 'approvalPerDesk', 'DESK_NEW_RISK'),
+  ...approvalThresholds.map(approvalThreshold),
+  ({ terms, heldByBaskets, byPerson }, { impact: { closes, closable } }) => {
+    const legs = closes && !byPerson ? (heldByBaskets?.[closes] ?? 0) : 0;
+    const size = Math.min(terms.size, closable) - Math.max(0, closable - legs);
+    return size > 0 && { code: 'BASKET_LEG', size };
+  },
 ];
 
 function lossLimit(name: LimitUse['name'], code: LossLimitCode): Check<Denial, Measurement> {
@@ -109,11 +118,11 @@ function lossLimit(name: LimitUse['name'], code: LossLimitCode): Check<Denial, M
   };
 }
 
-function approvalThreshold(
-  scope: 'event' | 'desk',
-  name: 'approvalPerEvent' | 'approvalPerDesk',
-  code: ApprovalReason['code'],
-): Check<ApprovalReason, Measurement> {
+function approvalThreshold({
+  scope,
+  name,
+  code,
+}: (typeof approvalThresholds)[number]): Check<ApprovalReason, Measurement> {
   return (request, measured) => {
     const { risk, nowMs, limits, bankroll } = request;
     const { newRisk } = measured.impact;

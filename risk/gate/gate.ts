@@ -54,14 +54,15 @@ export function judge(request: GateRequest): Verdict {
   };
 }
 
-function measure({ terms, listing, risk, limits, bankroll, forecast }: GateRequest): Measurement | undefined {
+function measure(request: GateRequest): Measurement | undefined {
+  const { terms, listing, risk, limits, bankroll, forecast, capital = Infinity } = request;
   if (!listing || !isPriceInRange(terms) || !isSizeInRange(terms)) return undefined;
   const impact = risk.impactOf(listing.market, terms);
   const use = (name: LimitUse['name'], before: Cash, after: Cash): LimitUse => ({
     name,
     before,
     after,
-    limit: limitInCash(limits, name, bankroll),
+    limit: Math.min(limitInCash(limits, name, bankroll), name === 'strategyLoss' ? capital : Infinity),
   });
   const { before, after } = impact;
   const attributed = (

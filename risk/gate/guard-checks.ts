@@ -55,6 +55,10 @@ export const entryChecks: readonly Check<Denial, Measurement>[] = [
       code: 'STRATEGY_PAUSED',
       strategy: forecast.strategy,
     },
+  ({ forecast, inShadow, byPerson }) =>
+    forecast !== undefined &&
+    inShadow === true &&
+    !byPerson && { code: 'STRATEGY_IN_SHADOW', strategy: forecast.strategy },
   // A person who approves has seen the forecast's age and the price beside it.
   ({ forecast, approved, nowMs, guards: { forecastAgeSeconds: secondsMax } }) => {
     const seconds = forecast && !approved ? Math.floor((nowMs - forecast.atMs) / 1_000) : 0;

@@ -35,6 +35,8 @@ const figures = {
   PRICE_COLLAR: { price: units(0.9), best: units(0.5), collar: units(0.15) },
   SELF_TRADE: { price: units(0.5) },
   STRATEGY_PAUSED: { strategy: 'trend' },
+  STRATEGY_IN_SHADOW: { strategy: 'trend' },
+  BASKET_LEG: { size: units(100) },
   FORECAST_OLD: { seconds: 901, secondsMax: 900 },
   NEAR_CLOSE: { seconds: 59, secondsMin: 60 },
   DEPTH_SHARE: { size: units(301), sizeMax: units(300) },

@@ -1,6 +1,6 @@
-import type { Cash } from '#base/money/index.ts';
+import type { Cash, Size } from '#base/money/index.ts';
 import type { Listing } from '#markets/board.ts';
-import type { OrderTerms } from '#markets/order.ts';
+import type { OrderTerms, Outcome } from '#markets/order.ts';
 import type { Impact } from '../exposure/commitments.ts';
 import type { Guards } from '../guards.ts';
 import type { DeskState, Limits } from '../limits.ts';
@@ -25,6 +25,12 @@ export interface GateRequest {
   /** The cash in the market's shard, where its venue keeps cash that way. */
   readonly shardCash?: Cash | undefined;
   readonly forecast?: { readonly strategy: string; readonly atMs: number } | undefined;
+  /** The most that the forecast's strategy may have at risk, where that is less than the limit on every strategy. */
+  readonly capital?: Cash | undefined;
+  /** The forecast's strategy has been given no capital. */
+  readonly inShadow?: boolean | undefined;
+  /** The contracts in its market that are legs of baskets. */
+  readonly heldByBaskets?: Readonly<Record<Outcome, Size>> | undefined;
   /** How many of its author's requests wait for a person. Left out when the author is a person. */
   readonly pendingOfAgent?: number | undefined;
   readonly byPerson?: boolean | undefined;

@@ -1,6 +1,6 @@
 import { describeCash, formatCash, formatPrice, formatSize, type Cash } from '#base/money/index.ts';
 
-import type { ApprovalReason, Denial } from './verdict.ts';
+import type { ApprovalReason, Denial, OverThreshold } from './verdict.ts';
 
 export type Reason = Denial | ApprovalReason;
 
@@ -16,7 +16,7 @@ function overLimit(start: string): (reason: { loss: Cash; limit: Cash }) => stri
   return ({ loss, limit }) => `${start} ${apart(loss, limit).join(', over the limit of ')}.`;
 }
 
-function needsPerson(scope: string): (reason: ApprovalReason) => string {
+function needsPerson(scope: string): (reason: OverThreshold) => string {
   return ({ newRisk, recentRisk, limit }) => {
     if (limit === 0) return 'This desk puts every order to a person.';
     const [total, threshold] = apart(recentRisk + newRisk, limit);
@@ -62,6 +62,7 @@ const sentences: Sentences = {
   DUPLICATE: () => 'An order with the same terms is already open.',
   MARKET_PAUSED: () => 'New risk in this market is paused.',
   STRATEGY_PAUSED: ({ strategy }) => `New risk by the strategy ${strategy} is paused.`,
+  STRATEGY_IN_SHADOW: ({ strategy }) => `The strategy ${strategy} is in shadow: nobody has given it capital.`,
   FORECAST_OLD: ({ seconds, secondsMax }) =>
     `Its forecast is ${seconds} seconds old, and may be at most ${secondsMax}.`,
   NEAR_CLOSE: ({ seconds, secondsMin }) =>
@@ -79,8 +80,15 @@ const sentences: Sentences = {
   STRATEGY_LOSS: overLimit('With this order the markets of its strategy could lose'),
   VENUE_LOSS: overLimit('With this order the positions at its venue could lose'),
   DESK_LOSS: overLimit('With this order the desk could lose'),
+  BASKET_UNPAIRED: () =>
+    'Legs at two venues must be the two markets of a confirmed pair, bought so that exactly one wins.',
+  BASKET_NETS: () => 'The desk has a stake on the other side of a leg, which its venue would net against it.',
+  UNWIND_LOSS: overLimit('With a leg missing, selling the rest back would lose'),
+  OUTSIDE_BASKET: () => "The order goes beyond its basket's terms.",
   EVENT_NEW_RISK: needsPerson('in this event'),
   DESK_NEW_RISK: needsPerson('across the desk'),
+  BASKET_LEG: ({ size }) =>
+    `It would close ${formatSize(size)} contracts of one leg of a basket, and leave the others unhedged.`,
   DAILY_LOSS: overLimit('Today the desk has lost'),
   DRAWDOWN: overLimit('From its peak, equity has fallen by'),
 };

@@ -40,15 +40,19 @@ export type Denial =
   | { readonly code: 'SELF_TRADE'; readonly price: Price }
   | { readonly code: 'DUPLICATE' }
   | { readonly code: 'MARKET_PAUSED' }
-  | { readonly code: 'STRATEGY_PAUSED'; readonly strategy: string }
+  | { readonly code: 'STRATEGY_PAUSED' | 'STRATEGY_IN_SHADOW'; readonly strategy: string }
   | { readonly code: 'FORECAST_OLD'; readonly seconds: number; readonly secondsMax: number }
   | { readonly code: 'NEAR_CLOSE'; readonly seconds: number; readonly secondsMin: number }
   | { readonly code: 'DEPTH_SHARE'; readonly size: Size; readonly sizeMax: Size }
   | { readonly code: 'ORDER_RATE' | 'TOO_MANY_PENDING'; readonly count: number; readonly countMax: number }
+  | { readonly code: 'BASKET_UNPAIRED' | 'BASKET_NETS' | 'OUTSIDE_BASKET' }
+  | { readonly code: 'UNWIND_LOSS'; readonly loss: Cash; readonly limit: Cash }
   | LossBreach
   | { readonly code: LossLimitCode; readonly loss: Cash; readonly limit: Cash };
 
-export interface ApprovalReason {
+export type ApprovalReason = OverThreshold | { readonly code: 'BASKET_LEG'; readonly size: Size };
+
+export interface OverThreshold {
   readonly code: 'EVENT_NEW_RISK' | 'DESK_NEW_RISK';
   readonly newRisk: Cash;
   /** Taken without a person in the last 24 hours. */

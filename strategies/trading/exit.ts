@@ -1,10 +1,9 @@
 import { ONE, roundToStep, type Price, type Size } from '#base/money/index.ts';
 import type { Depth } from '#markets/book.ts';
 import type { Market } from '#markets/market.ts';
-import { mirrorPrice, type OrderTerms, type Outcome } from '#markets/order.ts';
-import { snapToGrid } from '#markets/price-grid.ts';
+import type { OrderTerms, Outcome } from '#markets/order.ts';
 import { describePrice } from '../wording.ts';
-import { costOf, levelsFacing, worthOf } from './edge.ts';
+import { costOf, levelsFacing, snapPrice, worthOf } from './edge.ts';
 
 export interface Holding {
   readonly market: Market;
@@ -16,15 +15,9 @@ export interface Holding {
 /** An immediate sale of as much as the market lets us sell, down to `floor`. Undefined when nobody bids that much. */
 export function saleDownTo({ market, depth, outcome, size }: Holding, floor: Price): OrderTerms | undefined {
   const best = levelsFacing({ outcome, side: 'sell' }, depth)[0]?.[0];
-  // The grid is in YES terms, where a higher price for NO is a lower one.
-  const snapped = snapToGrid(
-    market.grid,
-    mirrorPrice(outcome, Math.max(1, floor)),
-    outcome === 'yes' ? 'up' : 'down',
-  );
+  const price = snapPrice(market, outcome, Math.max(1, floor), 'up');
   const sellable = roundToStep(size, market.sizeStep, 'down');
-  if (best === undefined || snapped === undefined || sellable < market.minSize) return undefined;
-  const price = mirrorPrice(outcome, snapped);
+  if (best === undefined || price === undefined || sellable < market.minSize) return undefined;
   return price > best
     ? undefined
     : { marketId: market.id, outcome, side: 'sell', price, size: sellable, type: 'ioc' };

@@ -4,9 +4,9 @@ import { midOf, type Depth, type Level } from '#markets/book.ts';
 import { feeFor, grossOf, type Liquidity } from '#markets/fees.ts';
 import type { Market } from '#markets/market.ts';
 import { mirrorPrice, otherOutcome, outcomes, type OrderTerms, type Outcome } from '#markets/order.ts';
-import { snapToGrid } from '#markets/price-grid.ts';
 import { describePrice } from '../wording.ts';
-import { costOf, levelsFacing, worthOf } from './edge.ts';
+import { costOf, levelsFacing, snapPrice, worthOf } from './edge.ts';
+import { highestWhere, lotOf } from './search.ts';
 import type { Execution, SizingSettings } from './settings.ts';
 
 export interface SizingFacts {
@@ -51,7 +51,7 @@ interface Opening {
   readonly offers: readonly Level[];
 }
 
-const YEAR_MS = 365 * 86_400_000;
+export const YEAR_MS = 365 * 86_400_000;
 const REST_FOR_MS = 30 * 60_000;
 
 const liquidityOf = ({ execution }: SizingFacts): Liquidity => (execution === 'rest' ? 'maker' : 'taker');
@@ -99,10 +99,8 @@ function openingFor(outcome: Outcome, facts: SizingFacts): Opening | undefined {
   if (best === undefined || !leavesEdge(best)) return undefined;
 
   const highest = highestWhere(best, Math.min(best + settings.slippageMax, ONE - 1), leavesEdge);
-  // The grid is in YES terms, where a lower price for NO is a higher one.
-  const snapped = snapToGrid(market.grid, mirrorPrice(outcome, highest), outcome === 'yes' ? 'down' : 'up');
-  if (snapped === undefined) return undefined;
-  const limit = mirrorPrice(outcome, snapped);
+  const limit = snapPrice(market, outcome, highest, 'down');
+  if (limit === undefined) return undefined;
   return { outcome, worth, edge: edgeAt(best), limit, offers: levels.filter(([price]) => price <= limit) };
 }
 
@@ -206,21 +204,4 @@ function sizeOpening(opening: Opening, facts: SizingFacts): Sizing {
 function targetStake(worth: Price, cost: Price, { bankroll, settings }: SizingFacts): Cash {
   const share = mulDiv(settings.kellyFraction, worth - cost, ONE - cost, 'down');
   return shareOf(bankroll, Math.min(share, settings.stakeShareMax), 'down');
-}
-
-/** The smallest size that is both whole contracts and a multiple of the market's step. */
-function lotOf({ sizeStep }: Market): Size {
-  let [divisor, remainder]: [number, number] = [ONE, sizeStep];
-  while (remainder > 0) [divisor, remainder] = [remainder, divisor % remainder];
-  return (sizeStep / divisor) * ONE;
-}
-
-/** The highest whole number up to `high` that passes a test which only ever turns false, or else `low`. */
-function highestWhere(low: number, high: number, passes: (candidate: number) => boolean): number {
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (passes(middle)) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }
