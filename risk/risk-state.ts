@@ -4,6 +4,7 @@ import type { Market } from '#markets/market.ts';
 import { isWorking, type OrderState } from '#markets/order-states.ts';
 import { otherOutcome, type Fill, type OrderTerms, type Outcome } from '#markets/order.ts';
 import { venues, type Venue } from '#markets/venues.ts';
+import { Bets } from './bets.ts';
 import { Commitments, type Impact } from './exposure/commitments.ts';
 import type { Losses } from './exposure/exposure.ts';
 import { Pairs } from './exposure/pairs.ts';
@@ -62,6 +63,7 @@ const NOTHING_MARKED: readonly Position[] = [];
 /** A desk's cash, positions, reservations, exposure and unapproved risk, which change only together. */
 export class RiskState {
   readonly pairs = new Pairs();
+  readonly bets = new Bets((market, loss) => this.#commitments.exposure.addBet(market, loss));
   readonly #portfolio: Portfolio;
   readonly #commitments: Commitments;
   readonly #tally = new UnapprovedTally(this.pairs);
@@ -93,9 +95,9 @@ export class RiskState {
     return this.#commitments.freeCash(venue);
   }
 
-  /** Cash plus every position at its mark. */
+  /** Cash, every position at its mark, and the profit of settled bets. */
   equity(): Cash {
-    return this.#portfolio.equity;
+    return this.#portfolio.equity + this.bets.profit;
   }
 
   /** The worst-case loss at one venue, or at all of them. */
@@ -222,6 +224,7 @@ export class RiskState {
 
   /** Follows a listing's book and terms: call it whenever one changes. Gives the positions marked anew. */
   observe(listing: Listing): readonly Position[] {
+    this.bets.follow(listing.market);
     const known = this.#commitments.market(listing.market.id);
     if (!known) return NOTHING_MARKED;
     if (known !== listing.market) this.#commitments.refresh(listing.market);

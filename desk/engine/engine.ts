@@ -93,9 +93,12 @@ class Engine {
       const isCurrent = takesMail && desk.venuesVersion === this.#desk.venuesVersion;
       this.#desk = { ...desk, limits, running: true };
       floor.losses.terms = this.#desk;
-      const judgedIds = this.#answer(isCurrent ? await collectMail(change) : { messages: [], proposals: [] });
+      const mail = isCurrent ? await collectMail(change) : { messages: [], proposals: [] };
+      await floor.bets.hear(change, mail.messages, driver.clockMs ?? Date.now());
+      const judgedIds = this.#answer(mail);
       await floor.prepareOrders();
       await storeBatch(change, batch);
+      await floor.bets.store(change);
       await driver.store?.(change);
       await this.#storeDesk(change, judgedIds);
     });

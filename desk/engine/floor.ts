@@ -8,6 +8,7 @@ import { venueOf, type Venue } from '#markets/venues.ts';
 import { reasonToJson, type Denial, type RiskState } from '#risk/index.ts';
 import type { StoredDesk } from '../desks/desk.ts';
 import { Batch } from './batch.ts';
+import { BetClerk } from './bet-clerk.ts';
 import { Blotter } from './blotter.ts';
 import { Bookkeeper } from './bookkeeper.ts';
 import type { DeskOrder } from './desk-order.ts';
@@ -24,6 +25,7 @@ export class Floor {
   readonly board = new MarketBoard();
   readonly risk: RiskState;
   readonly bookkeeper: Bookkeeper;
+  readonly bets: BetClerk;
   readonly blotter: Blotter;
   readonly gatekeeper: Gatekeeper;
   readonly losses: LossGuard;
@@ -36,13 +38,14 @@ export class Floor {
   #sampledEquity: Cash | undefined;
   #lastEventAtMs: number | undefined;
 
-  constructor({ desk, risk, waiting }: Restored) {
+  constructor({ desk, risk, waiting, bets }: Restored) {
     const batch = (): Batch => this.batch;
     const isLive = desk.mode === 'live';
     this.risk = risk;
     this.accounts = isLive ? new Map() : undefined;
     this.losses = new LossGuard(desk, desk.lossWatch ?? undefined);
     this.bookkeeper = new Bookkeeper(risk, this.board, batch, isLive);
+    this.bets = new BetClerk(risk.bets, batch, bets);
     this.blotter = new Blotter(risk, this.bookkeeper, batch);
     this.gatekeeper = new Gatekeeper(risk, this.board, waiting);
     this.paper = new PaperTrading(this.board, (report) =>
@@ -54,11 +57,12 @@ export class Floor {
     return this.accounts ? this.accounts.get(venueOf(marketId)!) : this.paper;
   }
 
-  /** The markets with a position, an order, a request or a provisional fill. */
+  /** The markets with a position, an order, a request, a provisional fill or a bet. */
   marketsAtStake(): string[] {
     const orders = [...this.blotter.working(), ...this.gatekeeper.waiting.values()].map(({ terms }) => terms);
     const provisional = [...this.bookkeeper.provisional()].map(({ market }) => market);
-    return [...[...this.risk.positions(), ...orders].map(({ marketId }) => marketId), ...provisional];
+    const held = [...this.risk.positions(), ...orders].map(({ marketId }) => marketId);
+    return [...held, ...provisional, ...this.risk.bets.marketIds()];
   }
 
   /** For an event that was played before a restart: it rebuilds the books, and books nothing again. */
@@ -109,6 +113,7 @@ export class Floor {
     }
     if (event.kind !== 'settled') return batch.notePositions(this.risk.observe(listing));
     this.bookkeeper.settle(listing, event);
+    this.bets.settle(event.marketId, event);
     this.#retire(event.marketId);
   }
 

@@ -5,10 +5,12 @@ import type { Price, Size } from '#base/money/index.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import type { Venue } from '#markets/venues.ts';
 import type { StatedReason } from '../proposals/proposal.ts';
+import type { BetMessage } from './bet-clerk.ts';
 import type { Difference } from './live/differences.ts';
 
 /** What reaches the engine besides proposals. Whoever writes one has already audited it. */
 export type Message =
+  | BetMessage
   | { readonly kind: 'approved'; readonly proposalId: string; readonly size: Size; readonly price: Price }
   | { readonly kind: 'dropped'; readonly proposalId: string; readonly denial: StatedReason }
   | { readonly kind: 'cancel' | 'absent'; readonly orderId: string; readonly reason: string }

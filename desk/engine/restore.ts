@@ -10,6 +10,7 @@ import { readDesk, type StoredDesk } from '../desks/desk.ts';
 import { owedIn } from '../ledger/journal.ts';
 
 import type { DeskProposal, FillRow } from './batch.ts';
+import { restoreBets } from './bet-clerk.ts';
 import { deskOrderOf, type DeskOrder } from './desk-order.ts';
 import { deskProposalOf } from './gatekeeper.ts';
 
@@ -19,6 +20,7 @@ export interface Restored {
   /** Oldest first. */
   readonly working: readonly DeskOrder[];
   readonly waiting: readonly DeskProposal[];
+  readonly bets: readonly Selectable<Tables['bets']>[];
   readonly provisional: readonly FillRow[];
   /** Those that its positions, orders and fills name. */
   readonly markets: readonly Pick<Selectable<Tables['markets']>, 'terms' | 'payout' | 'resultSource'>[];
@@ -97,6 +99,7 @@ export async function restore(company: InCompany): Promise<Restored> {
     risk,
     working: orders.filter(({ state }) => isWorking(state)),
     waiting,
+    bets: await restoreBets(company, risk.bets),
     provisional,
     markets: stored,
   };

@@ -85,6 +85,12 @@ export class Exposure {
     this.byMarket.add(market.id, worstLossOf(stake));
   }
 
+  /** A bet's stake, which counts toward its market's event and the desk, but toward neither venue. */
+  addBet({ eventId }: Market, loss: Cash): void {
+    this.#byEvent.add(eventId, loss);
+    this.#byVenue.add('sportsbooks', loss);
+  }
+
   remove(marketId: string): void {
     const entry = this.#entries.get(marketId);
     if (!entry) return;
