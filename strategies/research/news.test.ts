@@ -14,6 +14,8 @@ test.each([
   ['Unlikely to win', -2],
   ['Crew avoids delay and wins', 3],
   ['Fails to win', -4],
+  ['Lakers beaten by Celtics', -2],
+  ['Lakers have beaten Celtics', 2],
   ['Never fails to win', 4],
   ['No comment. The bill was approved', 2],
   ['Not today but approval follows', 2],

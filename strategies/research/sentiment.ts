@@ -21,6 +21,14 @@ export function sentimentOf(text: string): number {
   return scoreBySense.values().reduce((sum, score) => sum + score, 0);
 }
 
+export interface Story {
+  readonly headline: string;
+  readonly summary: string;
+}
+
+export const sentimentOfStory = ({ headline, summary }: Story): number =>
+  sentimentOf(`${headline}\n${summary}`);
+
 function* scoresIn(clause: string): Iterable<readonly [term: string, score: number]> {
   const words: string[] = clause.match(/\p{L}+/gu) ?? [];
   let negatedUntil = -1;
@@ -31,7 +39,8 @@ function* scoresIn(clause: string): Iterable<readonly [term: string, score: numb
     const scored = scoredWords.get(word);
     if (!scored) continue;
     const negated = index <= negatedUntil;
-    yield [scored.term, scored.score * confidence * (negated ? -1 : 1)];
+    const isBeaten = word === 'beaten' && ['by', 'at', 'in', undefined].includes(words[index + 1]);
+    yield [scored.term, scored.score * confidence * (negated === isBeaten ? 1 : -1)];
     // "Fails to win" is bad news twice over, not a failure and a win that cancel out.
     const failsTo = scored.term === 'fail' && words[index + 1] === 'to' && !negated;
     negatedUntil = failsTo ? index + NEGATION_REACH_WORDS : -1;
