@@ -50,6 +50,9 @@ export interface TradeEvent extends InMarket {
   readonly restingSide?: BookSide;
 }
 
+/** A price from a source without quotes. It is a trade of size 0, so no order fills on it. */
+export const isBarePrice = (event: MarketEvent): boolean => event.kind === 'trade' && event.size === 0;
+
 /** Comes before a market's other events, and again when its terms change. */
 export interface ListedEvent extends InMarket {
   readonly kind: 'listed';

@@ -1,4 +1,6 @@
 import { OrderBook, type Depth } from '#markets/book.ts';
+import { isBarePrice } from '#markets/events.ts';
+import type { ReadOptions } from './csv/column-map.ts';
 import { findRecordings } from './find.ts';
 import { describeCount } from './limits.ts';
 import { mergeTapes } from './merge.ts';
@@ -15,13 +17,18 @@ export interface RecordedBooks {
  * The books after that many messages, or at the end, whether their markets have settled or not.
  * Over several files, messages are counted in the order in which they are replayed.
  */
-export async function booksAfter(paths: readonly string[], messageCount = Infinity): Promise<RecordedBooks> {
+export async function booksAfter(
+  paths: readonly string[],
+  messageCount = Infinity,
+  { map = {} }: ReadOptions = {},
+): Promise<RecordedBooks> {
   const warnings = new Set<string>();
-  const set = await findRecordings(paths, (warning) => warnings.add(warning));
+  const set = await findRecordings(paths, map, (warning) => warnings.add(warning));
   const books = new Map<string, OrderBook>();
   const spoiledAt = new Map<string, MessageEnd>();
   const justSpoiled: string[] = [];
   let counted = 0;
+  let hasBarePrices = false;
 
   reading: for await (const batch of mergeTapes(set, { markMessages: true, needsTimes: false })) {
     for (const event of batch) {
@@ -31,6 +38,7 @@ export async function booksAfter(paths: readonly string[], messageCount = Infini
       } else if (event.kind === 'snapshot' && !books.has(event.marketId)) {
         books.set(event.marketId, new OrderBook());
       }
+      hasBarePrices ||= event.kind === 'trade' && isBarePrice(event);
       if (event.kind === 'gap') justSpoiled.push(event.marketId);
       if (
         event.kind === 'snapshot' ||
@@ -53,6 +61,8 @@ export async function booksAfter(paths: readonly string[], messageCount = Infini
     warnings.add(refusal.message);
     books.delete(marketId);
   }
+  if (hasBarePrices)
+    warnings.add('Some markets have prices but no quotes, and so no book. vigil backtest can score them.');
   if (counted < messageCount && messageCount !== Infinity) {
     warnings.add(`The recording ends after message ${describeCount(counted)}, so these are its last books.`);
   }

@@ -1,32 +1,35 @@
-import path from 'node:path';
-import { optionalText, readId, unexpected, Unreadable } from '../frames/fields.ts';
+import { ONE } from '#base/money/index.ts';
+import { Unreadable } from '../frames/fields.ts';
 import type { TermsEvent } from '../frames/mapper.ts';
 import type { TokenPair } from '../polymarket/tokens.ts';
-import { readMarketId, readResult, yesOrNo, type Result } from './csv/market-cells.ts';
-import { findHeader, type Row } from './csv/table.ts';
-import { readWholeTable, type Cells } from './csv/whole-table.ts';
-import { refuseLine, type Warn } from './problems.ts';
-import { checkFitsInMemory, readOpening } from './text/opening.ts';
+import type { Result } from './tables/market-facts.ts';
 
-/** One row of a `markets.csv`. */
+/** What a row of a `markets.csv` says of a market, or a table of prices says in hindsight. */
 export interface CatalogEntry {
   readonly marketId: string;
   readonly terms: TermsEvent['terms'];
   readonly result?: Result;
+  /** When the market was over and its result known. */
+  readonly endsAtMs?: number;
   readonly tokens?: TokenPair;
   readonly useYesPrice?: boolean;
   /** The absolute path of a tape that holds the market. */
   readonly file?: string;
 }
 
-const ID_COLUMNS = ['market', 'ticker', 'market_ticker', 'condition_id'];
+/** Two markets that a file gives as the same question. No person has confirmed it. */
+export interface StatedPair {
+  readonly kalshi: string;
+  readonly polymarket: string;
+  /** One's YES is the other's NO. */
+  readonly inverted: boolean;
+}
 
-export const isCatalogName = (file: string): boolean => /^markets\.csv(\.gz)?$/i.test(path.basename(file));
-
-/** What the `markets.csv` files beside the recordings say. */
+/** What is known of the markets apart from their events. */
 export class Catalog {
   readonly #byMarket = new Map<string, CatalogEntry>();
   readonly #byFile = new Map<string, CatalogEntry[]>();
+  readonly #pairs = new Map<string, StatedPair>();
 
   get(marketId: string): CatalogEntry | undefined {
     return this.#byMarket.get(marketId);
@@ -37,26 +40,56 @@ export class Catalog {
     return this.#byFile.get(file) ?? [];
   }
 
-  async load(file: string, warn: Warn): Promise<void> {
-    const opening = await readOpening(file);
-    const hasId = (columns: readonly string[]): boolean => ID_COLUMNS.some((id) => columns.includes(id));
-    const header = findHeader(opening, (columns) => columns.length > 1 && hasId(columns));
-    if (!header) return warn(`${file} is not used: it has no market, ticker or condition_id column.`);
+  pairs(): StatedPair[] {
+    return [...this.#pairs.values()];
+  }
 
-    await checkFitsInMemory([file]);
-    const rows = await readWholeTable(file, header, (row, cells) => [
-      { line: row.line, entry: entryOf(row, cells, path.dirname(file)) },
-    ]);
-    for (const { line, entry } of rows) {
-      const earlier = this.#byMarket.get(entry.marketId);
-      if (earlier && disagree(earlier, entry)) {
-        throw refuseLine(file, line, `${entry.marketId} already has another result or YES token`);
-      }
-      const terms = { ...earlier?.terms, ...stated(entry.terms) };
-      this.#byMarket.set(entry.marketId, { ...earlier, ...stated(entry), marketId: entry.marketId, terms });
-      if (entry.file === undefined) continue;
-      if (!this.#byFile.get(entry.file)?.push(entry)) this.#byFile.set(entry.file, [entry]);
+  add(entry: CatalogEntry): void {
+    const earlier = this.#byMarket.get(entry.marketId);
+    if (earlier && disagree(earlier, entry)) {
+      throw new Unreadable(`${entry.marketId} already has another result or YES token`);
     }
+    const terms = { ...earlier?.terms, ...stated(entry.terms) };
+    const endsAtMs = Math.max(earlier?.endsAtMs ?? 0, entry.endsAtMs ?? 0) || undefined;
+    this.#byMarket.set(entry.marketId, {
+      ...earlier,
+      ...stated(entry),
+      marketId: entry.marketId,
+      terms,
+      endsAtMs,
+    });
+    if (entry.file === undefined) return;
+    if (!this.#byFile.get(entry.file)?.push(entry)) this.#byFile.set(entry.file, [entry]);
+  }
+
+  /** The first word on a pair's direction stands, and a list of pairs is read before any prices. */
+  addPair(pair: StatedPair): void {
+    const key = `${pair.kalshi} ${pair.polymarket}`;
+    if (!this.#pairs.has(key)) this.#pairs.set(key, pair);
+  }
+
+  /** Every entry, with the results that `borrowedResults` adds. */
+  endings(): Map<string, CatalogEntry> {
+    return new Map([...this.#byMarket, ...this.borrowedResults()]);
+  }
+
+  /** Left open, one leg of a hedge would show a profit or loss that the other had cancelled. */
+  borrowedResults(): Map<string, CatalogEntry> {
+    const borrowed = new Map<string, CatalogEntry>();
+    for (const { kalshi, polymarket, inverted } of this.#pairs.values()) {
+      for (const [marketId, twinId] of [
+        [kalshi, polymarket],
+        [polymarket, kalshi],
+      ] as const) {
+        const [own, twin] = [this.get(marketId), this.get(twinId)];
+        if (own?.result || !twin?.result) continue;
+        const payout = inverted ? ONE - twin.result.payout : twin.result.payout;
+        const source = twin.result.source === 'model-labelled' ? twin.result.source : 'inferred';
+        const endsAtMs = twin.endsAtMs && Math.max(twin.endsAtMs, own?.endsAtMs ?? 0);
+        borrowed.set(marketId, { marketId, terms: {}, result: { payout, source }, endsAtMs });
+      }
+    }
+    return borrowed;
   }
 }
 
@@ -70,50 +103,4 @@ export function stated<Value extends object>(value: Value): Partial<Value> {
 function disagree(a: CatalogEntry, b: CatalogEntry): boolean {
   const differ = (x: unknown, y: unknown): boolean => x !== undefined && y !== undefined && x !== y;
   return differ(a.result?.payout, b.result?.payout) || differ(a.tokens?.yes, b.tokens?.yes);
-}
-
-function entryOf(row: Row, { numbers, times }: Cells, folder: string): CatalogEntry {
-  const { cell, line } = row;
-  const closeColumn = ['close_time', 'window_end_ms'].find(cell);
-  const yes = tokenIn(row, ['yes_token', 'token_id_up']);
-  const no = tokenIn(row, ['no_token', 'token_id_down']);
-  const file = cell('file');
-  return {
-    marketId: marketIdOf(row),
-    terms: {
-      title: optionalText(cell('title') ?? cell('question') ?? cell('market_slug')),
-      eventId: optionalText(cell('event') ?? cell('event_ticker')),
-      exclusive: flagIn(row, 'exclusive'),
-      closeAtMs: closeColumn === undefined ? undefined : times.time(closeColumn, cell(closeColumn)!, line),
-    },
-    result: readResult(row, numbers),
-    tokens: yes === undefined && no === undefined ? undefined : { yes, no },
-    useYesPrice: flagIn(row, 'use_yes_price'),
-    file: file === undefined ? undefined : path.resolve(folder, file),
-  };
-}
-
-function marketIdOf({ cell }: Row): string {
-  const ticker = cell('ticker') ?? cell('market_ticker');
-  const conditionId = cell('condition_id');
-  if (cell('market')?.includes(':')) return readMarketId('market', cell('market'));
-  if (conditionId !== undefined) return `polymarket:${readId('condition_id', conditionId)}`;
-  if (ticker !== undefined) return `kalshi:${readId('ticker', ticker)}`;
-  if (cell('market') !== undefined) return readMarketId('market', cell('market'));
-  throw new Unreadable('the row names no market. Fill in its id or remove the row');
-}
-
-function tokenIn({ cell }: Row, columns: readonly string[]): string | undefined {
-  const column = columns.find(cell);
-  if (column === undefined) return undefined;
-  if (/^[\w-]+$/.test(cell(column)!)) return readId(column, cell(column));
-  throw unexpected(column, cell(column), "the token's digits. In a spreadsheet, keep that column as text");
-}
-
-function flagIn({ cell }: Row, column: string): boolean | undefined {
-  const text = cell(column);
-  if (text === undefined) return undefined;
-  const flag = yesOrNo(text);
-  if (flag === undefined) throw unexpected(column, text, 'true, false or blank');
-  return flag;
 }

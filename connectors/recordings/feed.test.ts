@@ -145,6 +145,8 @@ describe('inspecting', () => {
       await inspectRecordings([path.relative('.', folder), within('a.log'), within('markets.csv')]),
     ).toEqual({
       files: [within('a.log'), within('b.ndjson')],
+      pairs: [],
+      series: [],
       warnings: [expect.stringMatching(/notes.csv is not read: the header on line 1 has no ask column/)],
     });
   });

@@ -1,8 +1,12 @@
 import type { MarketEvent, MarketFeed } from '#markets/events.ts';
+import type { StatedPair } from './catalog.ts';
+import type { ColumnMap, ReadOptions } from './csv/column-map.ts';
 import { findRecordings } from './find.ts';
+import { describeCount } from './limits.ts';
 import { Listings } from './listings.ts';
 import { mergeTapes } from './merge.ts';
-import { CatalogResults } from './results.ts';
+import type { SeriesRow } from './own-data.ts';
+import { HeldResults } from './results.ts';
 import { checkOpening } from './tape.ts';
 
 /** Enough to cover a small file whole, and still an instant for a large one. */
@@ -12,30 +16,53 @@ export interface Inspection {
   /** Absolute paths, which `openRecordings` reads just as it would the paths given. */
   readonly files: string[];
   readonly warnings: string[];
+  readonly pairs: StatedPair[];
+  /** What the tables carry besides prices, in order of time. So far that is the series `sportsbook`. */
+  readonly series: SeriesRow[];
 }
 
 /** Finds the recordings that the paths stand for, and refuses those whose opening shows them to be unusable. */
-export async function inspectRecordings(paths: readonly string[]): Promise<Inspection> {
+export async function inspectRecordings(
+  paths: readonly string[],
+  { map = {} }: ReadOptions = {},
+): Promise<Inspection> {
   const warnings = new Set<string>();
-  const { recordings, context } = await findRecordings(paths, (warning) => warnings.add(warning));
+  const { recordings, context } = await findRecordings(paths, map, (warning) => warnings.add(warning));
   for (const recording of recordings) {
     await checkOpening(recording, context, { eventsMin: EVENTS_INSPECTED, needsTimes: true });
   }
-  return { files: recordings.map(({ file }) => file), warnings: [...warnings] };
+  const borrowed = [...context.catalog.borrowedResults().keys()];
+  if (borrowed.length > 0) {
+    const which = `${describeCount(borrowed.length)} of the markets, such as ${borrowed[0]}`;
+    warnings.add(
+      `For ${which}, only the twin's result is given, and is used. Venues can settle differently.`,
+    );
+  }
+  return {
+    files: recordings.map(({ file }) => file),
+    warnings: [...warnings],
+    pairs: context.catalog.pairs(),
+    series: [...context.tables.values()].flatMap(({ series }) => series).sort((a, b) => a.atMs - b.atMs),
+  };
 }
 
 /** The recordings as one feed. Each pass over it reads them from the start, and gives the same events. */
-export function openRecordings(paths: readonly string[]): MarketFeed {
-  return { [Symbol.asyncIterator]: () => readFeed(paths) };
+export function openRecordings(paths: readonly string[], { map = {} }: ReadOptions = {}): MarketFeed {
+  return { [Symbol.asyncIterator]: () => readFeed(paths, map) };
 }
 
-async function* readFeed(paths: readonly string[]): AsyncGenerator<MarketEvent[]> {
-  const set = await findRecordings(paths, () => {});
+async function* readFeed(paths: readonly string[], map: ColumnMap): AsyncGenerator<MarketEvent[]> {
+  const set = await findRecordings(paths, map, () => {});
   const listings = new Listings(set.context);
-  const results = new CatalogResults(set);
+  const isListed = (marketId: string): boolean => listings.isListed(marketId);
+  let results: HeldResults | undefined;
   for await (const batch of mergeTapes(set, { markMessages: false, needsTimes: true })) {
+    results ??= new HeldResults(set);
     const feed: MarketEvent[] = [];
     for (const event of batch) {
+      if (event.atMs > results.nextAtMs) {
+        for (const due of await results.dueBefore(event.atMs, isListed)) listings.take(due, feed);
+      }
       if (event.kind === 'tape-end') {
         listings.tapeEnded(event);
         for (const settled of await results.dueAt(event)) listings.take(settled, feed);
@@ -43,4 +70,7 @@ async function* readFeed(paths: readonly string[]): AsyncGenerator<MarketEvent[]
     }
     if (feed.length > 0) yield feed;
   }
+  const last: MarketEvent[] = [];
+  for (const due of (await results?.dueBefore(Infinity, isListed)) ?? []) listings.take(due, last);
+  if (last.length > 0) yield last;
 }

@@ -23,6 +23,10 @@ export class Listings {
     this.#context = context;
   }
 
+  isListed(marketId: string): boolean {
+    return this.#markets.has(marketId);
+  }
+
   take(event: FrameEvent, feed: MarketEvent[]): void {
     const { marketId, atMs } = event;
     if (atMs > this.#nextLapseMs) this.#lapse(atMs, feed);

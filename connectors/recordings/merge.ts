@@ -1,6 +1,7 @@
 import { Refusal } from '#base/errors.ts';
 import type { RecordingSet } from './find.ts';
 import type { Recording } from './formats/format.ts';
+import { precedes, removeFirst, siftDown } from './heap.ts';
 import { checkOpening, readTape, type TapeEvent } from './tape.ts';
 
 const EVENTS_PER_BATCH = 2_000;
@@ -16,8 +17,6 @@ interface Cursor {
   atMs: number;
 }
 
-const precedes = (a: Cursor, b: Cursor): boolean => a.atMs < b.atMs || (a.atMs === b.atMs && a.rank < b.rank);
-
 /** All the tapes' events by time, each tape in its own order. A tape is open only while the clock is within it. */
 export async function* mergeTapes(
   { recordings, context }: RecordingSet,
@@ -26,7 +25,7 @@ export async function* mergeTapes(
   const heap: Cursor[] = [];
   for (const [rank, recording] of recordings.entries()) {
     // Finding where a table starts takes reading all of it, so it is opened at once instead.
-    const atMs = recording.inMemory ? -Infinity : await checkOpening(recording, context, options);
+    const atMs = recording.columns ? -Infinity : await checkOpening(recording, context, options);
     const batches = readTape(recording, context, options);
     heap.push({ recording, rank, batches, batch: [], index: 0, atMs });
   }
@@ -40,13 +39,11 @@ export async function* mergeTapes(
       const cursor = heap[0];
       if (cursor.index < cursor.batch.length) continue;
       const next = await cursor.batches.next();
-      if (next.done) {
-        const last = heap.pop()!;
-        if (last !== cursor) heap[0] = last;
-      } else {
+      if (next.done) removeFirst(heap);
+      else {
         [cursor.batch, cursor.index, cursor.atMs] = [next.value, 0, next.value[0]!.atMs];
+        siftDown(heap);
       }
-      siftDown(heap);
     }
   } finally {
     for (const { batches } of heap) await batches.return(undefined);
@@ -65,16 +62,6 @@ function drain(heap: Cursor[], keepers: BookKeepers): TapeEvent[] {
     siftDown(heap);
   }
   return merged;
-}
-
-function siftDown(heap: Cursor[]): void {
-  for (let parent = 0, child = 1; child < heap.length; parent = child, child = 2 * child + 1) {
-    if (child + 1 < heap.length && precedes(heap[child + 1]!, heap[child]!)) child++;
-    const sinking = heap[parent]!;
-    if (!precedes(heap[child]!, sinking)) return;
-    heap[parent] = heap[child]!;
-    heap[child] = sinking;
-  }
 }
 
 /** A book takes changes only from the file that gave its last snapshot: two files' changes would count twice. */

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { Refusal } from '#base/errors.ts';
 import { formatPrice, formatSize } from '#base/money/index.ts';
+import type { ColumnMap } from '#connectors/recordings/index.ts';
 import type { Depth, Level } from '#markets/book.ts';
+import { mapOption } from './map-option.ts';
 
 const LEVELS_IN_TABLE = 10;
 
@@ -11,11 +13,12 @@ export function addBookCommand(program: Command): void {
     .description("show a recording's order books, in YES terms")
     .argument('<paths...>', 'recordings, or folders of them')
     .option('--after <n>', 'stop after this many messages instead of at the end')
+    .addOption(mapOption())
     .option('--json', 'print every level as JSON')
-    .action(async (paths: string[], options: { after?: string; json?: boolean }) => {
+    .action(async (paths: string[], options: { after?: string; json?: boolean; map?: ColumnMap }) => {
       const messageCount = options.after === undefined ? undefined : readMessageCount(options.after);
       const { booksAfter } = await import('#connectors/recordings/index.ts');
-      const { books, warnings } = await booksAfter(paths, messageCount);
+      const { books, warnings } = await booksAfter(paths, messageCount, { map: options.map });
       for (const warning of warnings) process.stderr.write(`Warning: ${warning}\n`);
       process.stdout.write(`${options.json ? asJson(books) : asTables(books)}\n`);
     });

@@ -4,11 +4,18 @@
  */
 export class Habit<Way> {
   readonly #shown = new Set<Way>();
+  readonly #isStated: boolean;
   #firstDoubt: { line: number; problem: string } | undefined;
   #guessed = false;
 
+  /** `stated` is the way that the user has named, which settles the matter. */
+  constructor(stated?: Way) {
+    this.#isStated = stated !== undefined;
+    if (stated !== undefined) this.#shown.add(stated);
+  }
+
   show(way: Way): void {
-    this.#shown.add(way);
+    if (!this.#isStated) this.#shown.add(way);
   }
 
   /** The file's way, or `guess` until it has shown one. `problem` is the message in case it never does. */

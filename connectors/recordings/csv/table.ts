@@ -2,6 +2,7 @@ import { CsvError, parse } from 'csv-parse';
 import { Unreadable } from '../../frames/fields.ts';
 import { describeBytes, limits } from '../limits.ts';
 import { located, refuseLine } from '../problems.ts';
+import { nameOf, type Source } from '../text/bytes.ts';
 import { readLines } from '../text/lines.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -9,6 +10,7 @@ const HEADER_LENGTH_MAX = 20_000;
 
 export interface Header {
   readonly line: number;
+  /** Empty for JSON Lines, whose keys are the columns. */
   readonly delimiter: string;
   /** In lower case with underscores, so that `Bid Size`, `bidSize` and `bid_size` are one name. */
   readonly columns: readonly string[];
@@ -29,57 +31,98 @@ export function findHeader(
   for (const [index, text] of opening.entries()) {
     if (text.length > HEADER_LENGTH_MAX || /^\s*[[{]/.test(text)) continue;
     for (const delimiter of DELIMITERS) {
-      const columns = text.split(delimiter).map(columnName);
+      const columns = (splitLine(text, delimiter) ?? text.split(delimiter)).map(columnName);
       if (fits(columns)) return { line: index + 1, delimiter, columns };
     }
   }
   return undefined;
 }
 
-function columnName(cell: string): string {
-  const spaced = cell.normalize('NFKC').replace(/([a-z])([A-Z])/g, '$1 $2');
+export function columnName(cell: string): string {
+  const spelled = cell.normalize('NFKC').replace('¢', ' cents').replace('%', ' percent');
+  const spaced = spelled.replace(/([a-z])([A-Z])/g, '$1 $2');
   return (spaced.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).join('_');
 }
 
+/** The cells of a line that is a whole, regular row. That is ten times quicker than the parser, which takes any other. */
+function splitLine(text: string, delimiter: string): string[] | undefined {
+  if (!text.includes('"')) return text.split(delimiter);
+  const cells: string[] = [];
+  for (let start = 0, end = 0; end < text.length; start = end + 1) {
+    if (text[start] === '"') {
+      end = text.indexOf('"', start + 1) + 1;
+      while (end > 0 && text[end] === '"') end = text.indexOf('"', end + 1) + 1;
+      if (end === 0 || (end < text.length && text[end] !== delimiter)) return undefined;
+      cells.push(text.slice(start + 1, end - 1).replaceAll('""', '"'));
+    } else {
+      end = text.indexOf(delimiter, start);
+      if (end < 0) end = text.length;
+      cells.push(text.slice(start, end));
+      if (cells.at(-1)!.includes('"')) return undefined;
+    }
+  }
+  return cells;
+}
+
 /** The rows below the header, in batches, without blank rows and repeats of the header. */
-export async function* readRows(file: string, header: Header): AsyncGenerator<Row[]> {
+export async function* readRows(source: Source, header: Header): AsyncGenerator<Row[]> {
   const rows: Row[] = [];
   const rowOf = rowMaker(header);
   let line = header.line + 1;
+  let feed: Feed | undefined;
+  const take = (cells: string[], nextLine: number): void => {
+    const row = rowOf(cells, line);
+    if (row) rows.push(row);
+    line = nextLine;
+  };
+
+  try {
+    for await (const { first, lines } of readLines(source)) {
+      let index = Math.max(0, header.line + 1 - first);
+      while (!feed && index < lines.length) {
+        const cells = splitLine(lines[index]!, header.delimiter);
+        if (cells) take(cells, first + ++index);
+        else feed = startParser(header.delimiter, line, take);
+      }
+      if (index < lines.length) await feed?.(`${lines.slice(index).join('\n')}\n`);
+      yield rows.splice(0);
+    }
+    await feed?.();
+    yield rows;
+  } catch (error) {
+    const file = nameOf(source);
+    throw error instanceof CsvError ? refuseLine(file, line, problemOf(error)) : located(error, file, line);
+  }
+}
+
+/** Takes more text, or nothing at the end. */
+type Feed = (text?: string) => Promise<void>;
+
+function startParser(
+  delimiter: string,
+  firstLine: number,
+  take: (cells: string[], nextLine: number) => void,
+): Feed {
   const parser = parse({
-    delimiter: header.delimiter,
+    delimiter,
     record_delimiter: '\n',
     max_record_size: limits.lineBytes,
     ltrim: true,
     relax_column_count: true,
     relax_quotes: true,
     on_record(cells: string[], { lines }): null {
-      const row = rowOf(cells, line);
-      if (row) rows.push(row);
-      line = header.line + lines + 1;
+      take(cells, firstLine + lines);
       return null;
     },
   });
   // Each write's own callback reports a failure.
   parser.on('error', () => {}).resume();
-  const feed = (text?: string): Promise<void> =>
+  return (text) =>
     new Promise((resolve, reject) => {
       const done = (error?: Error | null): void => (error ? reject(error) : resolve());
       if (text === undefined) parser.end(done);
       else parser.write(text, done);
     });
-
-  try {
-    for await (const { first, lines } of readLines(file)) {
-      const body = lines.slice(Math.max(0, header.line + 1 - first));
-      if (body.length > 0) await feed(`${body.join('\n')}\n`);
-      yield rows.splice(0);
-    }
-    await feed();
-    yield rows;
-  } catch (error) {
-    throw error instanceof CsvError ? refuseLine(file, line, problemOf(error)) : located(error, file, line);
-  }
 }
 
 function rowMaker({ columns, delimiter }: Header): (cells: string[], line: number) => Row | undefined {
@@ -96,7 +139,8 @@ function rowMaker({ columns, delimiter }: Header): (cells: string[], line: numbe
       throw new Unreadable(`the row has ${filled} cells and the header has ${width}. ${fix}`);
     }
     const cell = (column: string): string | undefined => {
-      if (repeated.has(column)) throw new Unreadable(`two columns are named ${column}. Rename one of them`);
+      if (repeated.size > 0 && repeated.has(column))
+        throw new Unreadable(`two columns are named ${column}. Rename one of them`);
       const index = indexes.get(column);
       return index === undefined ? undefined : cells[index]?.trim() || undefined;
     };
@@ -106,7 +150,8 @@ function rowMaker({ columns, delimiter }: Header): (cells: string[], line: numbe
 
 function isHeader(cells: readonly string[], columns: readonly string[]): boolean {
   return (
-    !/^\d/.test(cells[0]!) && columns.every((column, index) => columnName(cells[index] ?? '') === column)
+    cells.every((cell, index) => !/^\d/.test(cell) || /^\d/.test(columns[index] ?? '')) &&
+    columns.every((column, index) => columnName(cells[index] ?? '') === column)
   );
 }
 

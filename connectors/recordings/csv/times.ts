@@ -1,10 +1,12 @@
 import { quoted, Unreadable } from '../../frames/fields.ts';
 import { epochMsOf, isPlausibleTime } from '../../frames/times.ts';
+import type { ColumnMap } from './column-map.ts';
 import { Habit } from './habit.ts';
+import { TimeZone } from './time-zone.ts';
 
 type Day = readonly [year: number, month: number, day: number];
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const MINUTE_MS = 60_000;
 const TIME_LENGTH_MAX = 80;
 const SPREADSHEET_DAY_ZERO_MS = Date.UTC(1899, 11, 30);
@@ -12,19 +14,51 @@ const MONTHS = 'january february march april may june july august september octo
 
 const CLOCK =
   /(?:t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?$/;
+const ISO_UTC = /^\d{4}-\d\d-\d\dT([01]\d|2[0-3]):([0-5]\d):([0-5]\d)Z$/;
+const ZONED = /:\d\d.*(z|utc|gmt|[+-]\d[\d:]*)$/;
 const GROUPED_EPOCH = /^\d([,. ]\d{3}){3,}$/;
 const COMPACT = /^(20\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)z?)?$/;
 
-/** Reads one file's times in the common spellings. A time with no zone is in UTC. */
+/** Reads one file's times in the common spellings. A time with no zone is in UTC, unless the map names one. */
 export class TimeCells {
-  readonly dateOrder = new Habit<'day first' | 'month first'>();
+  readonly dateOrder: Habit<string>;
+  readonly #zone: TimeZone | undefined;
+  #isoDay = { text: ' ', startMs: NaN };
+
+  constructor({ dates, zone }: ColumnMap = {}) {
+    this.dateOrder = new Habit(dates);
+    this.#zone = zone === undefined ? undefined : new TimeZone(zone);
+  }
+
+  /** For when something became known: a date alone may mean any moment of that day, so it is taken as the last. */
+  latest(column: string, cell: string, line: number): number {
+    const isDate = !/:|^\d{8}t|^\d+[.,]\d+$/i.test(cell) && !isUnixTime(cell);
+    return this.#spelled(column, cell, line, isDate ? DAY_MS - 1 : 0);
+  }
 
   time(column: string, cell: string, line: number): number {
+    const iso = ISO_UTC.exec(cell);
+    if (!iso) return this.#spelled(column, cell, line, 0);
+    // Most rows fall on the day of the one before.
+    if (!cell.startsWith(this.#isoDay.text)) {
+      this.#spelled(column, cell, line, 0);
+      this.#isoDay = { text: cell.slice(0, 10), startMs: Date.parse(cell.slice(0, 10)) };
+    }
+    return this.#isoDay.startMs + (Number(iso[1]) * 60 + Number(iso[2])) * MINUTE_MS + Number(iso[3]) * 1000;
+  }
+
+  #spelled(column: string, cell: string, line: number, laterMs: number): number {
     const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
     const doubt = (): string =>
-      `${column} is ${quoted(cell)}, which may have the day or the month first. Write dates as 2026-03-14`;
+      `${column} is ${quoted(cell)}, which may have the day or the month first. Write dates as 2026-03-14, or give --map dates=dmy or dates=mdy`;
     const atMs = text.length > TIME_LENGTH_MAX ? NaN : this.#read(text, line, doubt);
-    if (isPlausibleTime(atMs)) return atMs;
+    if (isPlausibleTime(atMs)) {
+      if (!this.#zone || hasZone(text)) return atMs + laterMs;
+      const utcMs = this.#zone.utcOf(atMs + laterMs);
+      if (utcMs !== undefined) return utcMs;
+      const problem = 'which a change of the clocks repeats or skips. Add its offset, such as -05:00';
+      throw new Unreadable(`${column} is ${quoted(cell)}, ${problem}`);
+    }
     const fix = 'Write it like 2026-03-14T15:30:00Z, in a year from 2000 to 2099';
     throw new Unreadable(`${column} is ${quoted(cell)}, which is not a time that can be read. ${fix}`);
   }
@@ -50,12 +84,19 @@ export class TimeCells {
     const [a, b, year] = [Number(yearLast[1]), Number(yearLast[3]), fullYear(yearLast[4]!)];
     if (yearLast[2] === '.' || a === b) return [year, b, a];
     if (a <= 12 && b <= 12) {
-      return this.dateOrder.decide('day first', line, doubt) === 'day first' ? [year, b, a] : [year, a, b];
+      return this.dateOrder.decide('dmy', line, doubt) === 'dmy' ? [year, b, a] : [year, a, b];
     }
-    this.dateOrder.show(a > 12 ? 'day first' : 'month first');
+    this.dateOrder.show(a > 12 ? 'dmy' : 'mdy');
     return a > 12 ? [year, b, a] : [year, a, b];
   }
 }
+
+function hasZone(text: string): boolean {
+  if (COMPACT.test(text)) return text.endsWith('z');
+  return ZONED.test(text) || isUnixTime(text);
+}
+
+const isUnixTime = (text: string): boolean => /^\d{9}/.test(text) || GROUPED_EPOCH.test(text);
 
 /** A Unix time, or a spreadsheet's count of days. */
 function numericTime(value: number): number {

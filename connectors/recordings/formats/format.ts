@@ -1,12 +1,20 @@
 import type { FrameEvent } from '../../frames/mapper.ts';
 import type { TokenPairs } from '../../polymarket/tokens.ts';
 import type { Catalog } from '../catalog.ts';
+import type { SeriesRow } from '../own-data.ts';
 import type { Warn } from '../problems.ts';
 import type { ReadSize } from '../text/bytes.ts';
+
+export interface LoadedTable {
+  readonly lastAtMsByMarket: ReadonlyMap<string, number>;
+  readonly series: readonly SeriesRow[];
+}
 
 /** What the recordings that are read together have in common. */
 export interface Context {
   readonly catalog: Catalog;
+  /** By file. Every table is here before the first event is given. */
+  readonly tables: Map<string, LoadedTable>;
   readonly tokens: TokenPairs;
   /** Markets whose YES token nothing named. A result from outside the tape could be the wrong way round. */
   readonly yesAssumed: Set<string>;
@@ -26,8 +34,8 @@ export type ReadMessages = (context: Context, emit: Emit) => AsyncGenerator<void
 export interface Recording {
   readonly file: string;
   readonly read: ReadMessages;
-  /** It is read whole and sorted, not streamed. */
-  readonly inMemory?: boolean;
+  /** It is a table with these columns, which is read through and sorted before its first message. */
+  readonly columns?: readonly string[];
   /** It adds trades to the books of another file. */
   readonly tradesOnly?: boolean;
   /** It may hold only terms, prices and results. */

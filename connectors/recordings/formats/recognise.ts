@@ -1,11 +1,12 @@
+import type { ColumnMap } from '../csv/column-map.ts';
+import { whyNoHeader } from '../csv/find-table.ts';
 import { findHeader } from '../csv/table.ts';
 import { refuseFile } from '../problems.ts';
+import { priceTableNeeds } from '../tables/layout.ts';
+import { priceTable } from '../tables/price-table.ts';
 import type { Format, Recording } from './format.ts';
-import { framesAmong } from './json-lines.ts';
 import { kalshiSocket } from './kalshi-socket.ts';
 import { polymarketSocket } from './polymarket-socket.ts';
-import { quoteFileLayout } from './quote-file.ts';
-import { quoteFormat } from './quotes.ts';
 import { upDownLog } from './up-down-log.ts';
 import { upDownTable } from './up-down-table.ts';
 import { upDownTokens } from './up-down-tokens.ts';
@@ -23,36 +24,22 @@ const formats: readonly Format[] = [
   vigilRecording,
   kalshiSocket,
   polymarketSocket,
-  quoteFormat(quoteFileLayout),
   upDownTable,
   upDownLog,
   upDownTokens,
   levelChanges,
 ];
 
-export function recognise(file: string, opening: readonly string[]): Recording | undefined {
+export function recognise(file: string, opening: readonly string[], map: ColumnMap): Recording | undefined {
   const [recording, other] = formats.flatMap((format) => format(file, opening) ?? []);
   if (other) throw refuseFile(file, 'it mixes two kinds of recording. Put each in a file of its own');
-  return recording;
+  return recording ?? priceTable(file, opening, map);
 }
 
 /** Why no format fits, as nearly as the opening shows. */
-export function whyUnrecognised(opening: readonly string[]): string {
-  const first = opening.find((line) => line.trim() !== '')?.trim();
-  if (first === undefined) return 'it is empty';
-  if (first.startsWith('PK\x03\x04'))
-    return 'it is a workbook or a zip archive. Save it as CSV, or unpack it';
-  if (first === '{' || first === '[' || first === '[{') {
-    return 'it is JSON spread over many lines, and a recording has one message on each line';
-  }
-  if (/^\[?\{/.test(first) && framesAmong([first]).next().done) return 'its first line is not valid JSON';
-  const { required } = quoteFileLayout;
-  const absent = (columns: readonly string[]): string[] => required.filter((name) => !columns.includes(name));
-  const near = findHeader(opening, (columns) => absent(columns).length <= 2);
-  if (near) {
-    const lacks = `the header on line ${near.line} has no ${absent(near.columns).join(' or ')} column`;
-    return `${lacks}. A quote file needs ${required.join(', ')}`;
-  }
-  const known = `what vigil record or vigil history wrote, Kalshi or Polymarket socket messages, one to a line, or a CSV with ${required.join(', ')}`;
-  return `its format is unknown. A recording is ${known}`;
+export function whyUnrecognised(opening: readonly string[], map: ColumnMap): string {
+  const known =
+    'what vigil record or vigil history wrote, Kalshi or Polymarket socket messages, one to a line, or a CSV with time, market, and bid and ask or a price';
+  const unknown = `its format is unknown. A recording is ${known}. For other headers, give --map time=COLUMN and so on`;
+  return whyNoHeader(opening, map, priceTableNeeds, 3) ?? unknown;
 }

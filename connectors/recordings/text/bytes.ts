@@ -1,5 +1,7 @@
-import { open, type FileHandle } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { createGunzip } from 'node:zlib';
+import { describeBytes, limits } from '../limits.ts';
+import { refuseSize } from '../problems.ts';
 
 /** Large reads are a fifth quicker, and small ones let thousands of files be open at once. */
 const bytesByReadSize = { small: 32 * 1024, large: 128 * 1024 };
@@ -8,41 +10,89 @@ export type ReadSize = keyof typeof bytesByReadSize;
 /** Gzip can grow a thousandfold, so each read is unpacked in several steps. */
 const STEPS_PER_READ = 16;
 
+/** A file's path, or a file that was uploaded. */
+export type Source = string | { readonly name: string; readonly bytes: Buffer };
+
+export const nameOf = (source: Source): string => (typeof source === 'string' ? source : source.name);
+
+interface Store {
+  readonly length: number;
+  readAt(position: number, length: number): Promise<Buffer>;
+  close(): Promise<void>;
+}
+
 /** A file's bytes, unpacked when they are gzip, whatever its name. A file always gives the same chunks. */
-export async function* readBytes(file: string, size: ReadSize): AsyncGenerator<Buffer> {
-  const handle = await open(file);
+export async function* readBytes(
+  source: Source,
+  size: ReadSize,
+  bytesMax: number = limits.fileBytes,
+): AsyncGenerator<Buffer> {
+  const store = await openStore(source);
   try {
-    const isGzip = (await readAt(handle, 0, 2)).toString('hex') === '1f8b';
-    const chunks = isGzip ? unpacked(handle, bytesByReadSize[size]) : stored(handle, bytesByReadSize[size]);
+    checkSize(source, store.length, store.length, bytesMax);
+    const isGzip = (await store.readAt(0, 2)).toString('hex') === '1f8b';
+    const counted = { storedLength: 0 };
+    const packed = stored(store, bytesByReadSize[size], counted);
+    const chunks = isGzip ? unpacked(packed, bytesByReadSize[size]) : packed;
+    let length = 0;
     let ahead = chunks.next();
     for (let chunk = await ahead; !chunk.done; chunk = await ahead) {
+      checkSize(source, (length += chunk.value.length), counted.storedLength, bytesMax);
       // The thread pool makes the next chunk while the caller works on this one, and may fail before it is asked.
       ahead = chunks.next();
       ahead.catch(() => {});
       yield chunk.value;
     }
   } finally {
-    await handle.close();
+    await store.close();
   }
 }
 
-async function readAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
-  return buffer.subarray(0, bytesRead);
+function checkSize(source: Source, length: number, storedLength: number, bytesMax: number): void {
+  if (length > bytesMax) {
+    throw refuseSize(nameOf(source), `it is larger than ${describeBytes(bytesMax)} unpacked. Split it`);
+  }
+  if (length > limits.gzipRatioFromBytes && length > storedLength * limits.gzipRatio) {
+    const problem = `it unpacks to more than ${limits.gzipRatio} times its size`;
+    throw refuseSize(nameOf(source), `${problem}. If it is sound, unpack it first`);
+  }
 }
 
-async function* stored(handle: FileHandle, bytesPerRead: number): AsyncGenerator<Buffer> {
-  let position = 0;
+async function openStore(source: Source): Promise<Store> {
+  if (typeof source !== 'string') {
+    return {
+      length: source.bytes.length,
+      readAt: (position, length) => Promise.resolve(source.bytes.subarray(position, position + length)),
+      close: () => Promise.resolve(),
+    };
+  }
+  const { size } = await stat(source);
+  const handle = await open(source);
+  return {
+    length: size,
+    async readAt(position, length) {
+      const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
+      return buffer.subarray(0, bytesRead);
+    },
+    close: () => handle.close(),
+  };
+}
+
+async function* stored(
+  store: Store,
+  bytesPerRead: number,
+  counted: { storedLength: number },
+): AsyncGenerator<Buffer> {
   for (;;) {
-    const chunk = await readAt(handle, position, bytesPerRead);
+    const chunk = await store.readAt(counted.storedLength, bytesPerRead);
     if (chunk.length === 0) return;
-    position += chunk.length;
+    counted.storedLength += chunk.length;
     yield chunk;
   }
 }
 
 /** Feeds zlib by hand, because a piped stream drops what it had unpacked when it meets damage. */
-async function* unpacked(handle: FileHandle, bytesPerRead: number): AsyncGenerator<Buffer> {
+async function* unpacked(chunks: AsyncIterable<Buffer>, bytesPerRead: number): AsyncGenerator<Buffer> {
   const bytesPerStep = bytesPerRead / STEPS_PER_READ;
   const gunzip = createGunzip({ chunkSize: 2 * bytesPerRead });
   const output: Buffer[] = [];
@@ -59,7 +109,7 @@ async function* unpacked(handle: FileHandle, bytesPerRead: number): AsyncGenerat
       else gunzip.end();
     });
 
-  for await (const packed of stored(handle, bytesPerRead)) {
+  for await (const packed of chunks) {
     for (let start = 0; start < packed.length; start += bytesPerStep) {
       await step(packed.subarray(start, start + bytesPerStep));
       yield* output.splice(0);

@@ -46,8 +46,7 @@ test('a broken line is refused, but one that a killed recorder left last is only
 
 const repeatedGzip = (text, times) => Buffer.concat(Array(times).fill(gzipSync(text)));
 const quoteHeader = gzipSync('time,market,bid,ask\n');
-const halfTheRows = () =>
-  Buffer.concat([quoteHeader, repeatedGzip('x\n'.repeat(1_000), limits.heldLines / 2_000)]);
+const quote = '2026-03-14,kalshi:A,0.4,0.5\n';
 
 test.each([
   [
@@ -56,8 +55,13 @@ test.each([
     'line 1: it is longer than 16 MiB',
   ],
   [
-    'quote files together',
-    () => ({ a: halfTheRows(), b: halfTheRows() }),
+    'a gzip of one row repeated',
+    () => ({ a: Buffer.concat([quoteHeader, repeatedGzip(quote.repeat(100_000), 1_000)]) }),
+    'it unpacks to more than 200 times its size',
+  ],
+  [
+    'a list of markets',
+    () => ({ a: [opening('A')], 'markets.csv': `ticker,result\n${'x\n'.repeat(limits.heldLines)}` }),
     'up to 2,000,000 lines and 256 MiB',
   ],
   [

@@ -1,15 +1,17 @@
+import { Refusal } from '#base/errors.ts';
 import { describeBytes, describeCount, limits } from '../limits.ts';
 import { refuseSize } from '../problems.ts';
+import { nameOf, readBytes, type Source } from './bytes.ts';
 import { GzipCutOff, readLines } from './lines.ts';
 
 const OPENING_LENGTH_ENOUGH = 32 * 1024;
 
 /** A file's first lines, enough to tell its format. */
-export async function readOpening(file: string): Promise<string[]> {
+export async function readOpening(source: Source): Promise<string[]> {
   const opening: string[] = [];
   let length = 0;
   try {
-    for await (const { lines } of readLines(file)) {
+    for await (const { lines } of readLines(source)) {
       for (const line of lines) {
         length += line.length;
         if (opening.push(line) === limits.openingLines || length > OPENING_LENGTH_ENOUGH) return opening;
@@ -22,17 +24,24 @@ export async function readOpening(file: string): Promise<string[]> {
   return opening;
 }
 
-/** Refuses files that are too large to hold together, by counting, which is far quicker than parsing them. */
-export async function checkFitsInMemory(files: readonly string[]): Promise<void> {
+/** Refuses a file that is too large to hold, by counting, which is far quicker than parsing it. */
+export async function checkFitsInMemory(source: Source): Promise<void> {
+  await checkUnpackedSize(source, limits.heldBytes);
   let lineCount = 0;
-  let length = 0;
-  for (const file of files) {
-    for await (const { lines } of readLines(file)) {
-      lineCount += lines.length;
-      for (const line of lines) length += line.length + 1;
-      if (lineCount <= limits.heldLines && length <= limits.heldBytes) continue;
-      const most = `${describeCount(limits.heldLines)} lines and ${describeBytes(limits.heldBytes)} unpacked`;
-      throw refuseSize(file, `tables are read into memory, up to ${most} in all. Use fewer markets or days`);
-    }
+  for await (const { lines } of readLines(source, 'large')) {
+    lineCount += lines.length;
+    if (lineCount <= limits.heldLines) continue;
+    const most = `${describeCount(limits.heldLines)} lines and ${describeBytes(limits.heldBytes)} unpacked`;
+    throw refuseSize(nameOf(source), `it is read into memory, up to ${most}. Use fewer markets or days`);
+  }
+}
+
+export async function checkUnpackedSize(source: Source, bytesMax: number): Promise<void> {
+  try {
+    const chunks = readBytes(source, 'large', bytesMax);
+    while (!(await chunks.next()).done);
+  } catch (error) {
+    // Damage is left for the reader, which can name the line.
+    if (error instanceof Refusal) throw error;
   }
 }

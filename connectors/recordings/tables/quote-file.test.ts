@@ -16,10 +16,11 @@ const clean = `${HEADER}
 2026-03-14T12:00:00Z,kalshi:RAIN,0.41,1,1200,80,,,
 `;
 
-test('rows are sorted, a blank size is 100, and any row may give the terms', async () => {
+test('rows are sorted, a blank size is 100, and terms hold from the row that gives them', async () => {
   expect(await eventsIn(fileWith(clean))).toMatchObject([
-    { kind: 'listed', market: { title: 'Rain in Malmö, at noon?', eventId: 'SKY', exclusive: false } },
+    { kind: 'listed', market: { title: 'RAIN', eventId: 'kalshi:RAIN' } },
     { kind: 'snapshot', atMs: Date.UTC(2026, 2, 14, 12), bids: [[410_000, 1200e6]], asks: [], sampled: true },
+    { kind: 'listed', market: { title: 'Rain in Malmö, at noon?', eventId: 'SKY', exclusive: false } },
     { kind: 'snapshot', bids: [[420_000, 1500.5e6]], asks: [[450_000, 100e6]] },
     { kind: 'settled', atMs: Date.UTC(2026, 2, 15, 9), payout: 1e6, source: 'recorded' },
   ]);
@@ -94,10 +95,8 @@ test.each([
   ['1.7735E+12,kalshi:A,0.4,0.5', 'time is "1.7735E+12"'],
   [',kalshi:A,0.4,0.5', 'time is blank'],
   ['2026-03-14,RAIN,0.4,0.5', 'market is "RAIN", but should be an id that names its venue'],
-  [
-    '2026-03-14,kalshi:A,41,45',
-    'bid is "41", but should be a price in dollars from 0 to 1. If the file is in cents',
-  ],
+  ['2026-03-14,kalshi:A,41,0.45', 'bid is "41", but line 5 is in dollars (ask is "0.45"). Correct it'],
+  ['2026-03-14,kalshi:A,101,', 'bid is "101", but should be a price from 0 to 1, or to 100 in cents'],
   ['2026-03-14,kalshi:A,#N/A,0.5', 'bid is "#N/A", which is not a number'],
   ['2026-03-14,kalshi:A,0.4,0.5,-1', 'bid_size is "-1"'],
   ['2026-03-14,kalshi:A,40¢,,"1,200"', 'bid_size is "1,200", which may be thousands or a decimal'],
