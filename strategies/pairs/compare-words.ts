@@ -1,0 +1,106 @@
+import type { Reading } from './reading.ts';
+import { agreement, conflict, contrast, doubt, note, sideNames, type Both, type Finding } from './side.ts';
+import { quoted } from './text.ts';
+import { kindWords, narrowing } from './vocabulary.ts';
+import { keyOf, type Word } from './words.ts';
+
+const keysOf = (words: Iterable<string>): Set<string> => new Set([...words].map(keyOf));
+const [KINDS, NARROWING] = [keysOf(kindWords), keysOf(narrowing)];
+const ANYONE_ELSE = keysOf(['other', 'another', 'else', 'someone', 'field']);
+
+const show = (words: readonly Word[]): string => quoted(words.map(({ shown }) => shown));
+
+/** One letter added, dropped or changed: a slip, or another person. */
+function isSpeltAlike(one: string, other: string): boolean {
+  if (Math.min(one.length, other.length) < 4 || /[\d:]/.test(one + other)) return false;
+  let start = 0;
+  while (start < one.length && one[start] === other[start]) start++;
+  const [a, b] = [one.slice(start), other.slice(start)];
+  return a === '' || b === '' || a.slice(1) === b || a === b.slice(1) || a.slice(1) === b.slice(1);
+}
+
+/** The words of `own` that `other` lacks and that are not mere manner. */
+function unshared(own: readonly Word[], other: readonly Word[]): Word[] {
+  const theirs = new Set(other.map(({ key }) => key));
+  const joined = new Set(other.slice(1).map(({ key }, index) => other[index]!.key + key));
+  const isSharedName = (word: Word | undefined): boolean =>
+    word !== undefined && word.isName && theirs.has(word.key);
+  return own.filter(({ key }, index) => {
+    const [before, after] = [own[index - 1], own[index + 1]];
+    if (theirs.has(key) || joined.has(key)) return false;
+    if (theirs.has(`${before?.key}${key}`) || theirs.has(`${key}${after?.key}`)) return false;
+    if (KINDS.has(key) && (isSharedName(before) || (key === 'team' && isSharedName(after)))) return false;
+    const isMiddleInitial = /^[a-z]$/.test(key) && index === 1 && isSharedName(before) && isSharedName(after);
+    return !isMiddleInitial || other.some((word) => word.key.length === 1);
+  });
+}
+
+/** "Russia invades Ukraine" and "Ukraine invades Russia" have the same words. */
+function swapsRoles([kalshi, polymarket]: Both<readonly Word[]>): boolean {
+  const order = (own: readonly Word[], other: readonly Word[]): Word[] =>
+    own.filter(({ key }) => other.some((word) => word.key === key));
+  const [a, b] = [order(kalshi, polymarket), order(polymarket, kalshi)];
+  const has = (key: string): boolean => a.some((word) => word.key === key);
+  const numbers = a.filter(({ key }) => /^\d/.test(key)).length;
+  if (has('or') || numbers > 1 || (has('democrat') && has('republican')))
+    return a.map(({ key }) => key).join() !== b.map(({ key }) => key).join();
+
+  const placeIn = (words: readonly Word[], key: string): number =>
+    words.findIndex((word) => word.key === key);
+  const isPartedByVerb = (words: readonly Word[], from: number, to: number): boolean =>
+    words.slice(from + 1, to).some(({ isName }) => !isName);
+  const names = a.filter(({ isName }) => isName).map(({ key }) => key);
+  return names.some((first) =>
+    names.some((second) => {
+      const [a1, a2, b1, b2] = [placeIn(a, first), placeIn(a, second), placeIn(b, first), placeIn(b, second)];
+      if (a1 >= a2 || b1 <= b2) return false;
+      const [partedInA, partedInB] = [isPartedByVerb(a, a1, a2), isPartedByVerb(b, b2, b1)];
+      // A name that is the subject on one side must not follow the verb on the other, behind a new subject.
+      return (
+        (partedInA && partedInB) ||
+        (a1 === 0 && b2 === 0 && (partedInA || partedInB) && !has('win') && !has('nomine'))
+      );
+    }),
+  );
+}
+
+/** `readings` lets a name in one title be found in the other side's rules or ticker. */
+export function compareWords(words: Both<readonly Word[]>, readings?: Both<Reading>): Finding[] {
+  const findings: Finding[] = [];
+  const lacking = [unshared(words[0], words[1]), unshared(words[1], words[0])] as const;
+  const [kalshi, polymarket] = lacking.map((own, index) => {
+    // With a rival name in the other title, the rules may be naming the opponent.
+    const other = lacking[1 - index]!.some(({ isName }) => isName) ? undefined : readings?.[1 - index];
+    const isImplied = ({ key, isName }: Word): boolean =>
+      isName &&
+      !NARROWING.has(key) &&
+      (key === other?.question.league || (other?.rules?.words.some((word) => word.key === key) ?? false));
+    const implied = own.filter(isImplied);
+    if (implied.length > 0)
+      findings.push(
+        note(
+          `Only ${sideNames[index]}'s title says ${show(implied)}, but ${sideNames[1 - index]}'s rules or ticker do.`,
+        ),
+      );
+    return own.filter((word) => !implied.includes(word));
+  }) as [Word[], Word[]];
+
+  if (kalshi.length + polymarket.length > 0) {
+    const [a, b] = [kalshi, polymarket].map((own) => own.filter(({ isName }) => isName)) as [Word[], Word[]];
+    const isMisspelt = a.length === 1 && b.length === 1 && isSpeltAlike(a[0]!.key, b[0]!.key);
+    const isOther =
+      (a.length > 0 && b.length > 0 && !isMisspelt) ||
+      [...kalshi, ...polymarket].some(({ key }) => NARROWING.has(key) && !/^(?:primary|nomine)/.test(key));
+    const text =
+      kalshi.length > 0 && polymarket.length > 0
+        ? contrast('The titles', show(kalshi), show(polymarket))
+        : `Only ${sideNames[kalshi.length > 0 ? 0 : 1]}'s title says ${show([...kalshi, ...polymarket])}.`;
+    return [...findings, isOther ? conflict(text) : doubt(text)];
+  }
+  if (words[0].length === 0 || words[1].length === 0) return [doubt('A title names no subject.')];
+  if (swapsRoles(words))
+    return [doubt('The titles have the same words, in an order that may change the meaning.')];
+  if (words[0].some(({ key }) => ANYONE_ELSE.has(key)))
+    return [doubt('Who counts as "other" depends on the outcomes that each venue lists.')];
+  return [...findings, agreement('The titles ask the same of the same subject.')];
+}

@@ -1,0 +1,110 @@
+import { takeAmounts, type Amount } from './amounts.ts';
+import { withMonthNames, type Day } from './calendar.ts';
+import { takePeriods, type Period } from './periods.ts';
+import { plain, sentencesOf } from './text.ts';
+import { markDistricts, wordsOf, type Word } from './words.ts';
+
+/** What a market's rules say, as far as patterns can tell. */
+export interface Rules {
+  /** The sentence that says when the market pays. */
+  readonly condition: string;
+  /** Its words, without asides and examples. */
+  readonly words: readonly Word[];
+  readonly periods: readonly Period[];
+  readonly amounts: readonly Amount[];
+  /** All of the rules, in lower case. */
+  readonly text: string;
+  readonly sources: readonly string[];
+  /** By subject, what the rules do about it. */
+  readonly clauses: ReadonlyMap<string, string>;
+}
+
+const RULES_READ = 6_000;
+const CONDITION_READ = 600;
+
+const SOURCES = Object.entries({
+  Binance: /\bbinance\b/,
+  Coinbase: /\bcoinbase\b/,
+  Chainlink: /\bchainlink\b/,
+  Pyth: /\bpyth\b/,
+  CoinGecko: /\bcoingecko\b/,
+  'CF Benchmarks': /\bcf benchmarks|\bbrti\b/,
+  'the National Weather Service': /national weather service|\bnws\b|\bnoaa\b/,
+  'Weather Underground': /wunderground|weather underground/,
+  'The Weather Company': /the weather company/,
+  RealClearPolitics: /real ?clear ?pol/,
+  'Silver Bulletin': /silver bulletin/,
+  VoteHub: /votehub/,
+  Gallup: /\bgallup\b/,
+  Forbes: /\bforbes\b/,
+  'the Bloomberg Billionaires Index': /bloomberg billionaires/,
+  Spotify: /\bspotify\b/,
+  Billboard: /\bbillboard\b/,
+});
+
+function payoutIn(sentence: string): string | undefined {
+  if (/50-50|50\/50|\$0?\.50?\b/.test(sentence)) return 'pays half';
+  if (/fair (?:market )?price/.test(sentence)) return 'pays a price that the venue sets';
+  if (/resolves? (?:to )?"?no\b/.test(sentence)) return 'pays NO';
+  return /resolves? (?:to )?"?yes\b/.test(sentence) ? 'pays YES' : undefined;
+}
+
+const countsIn = (sentence: string): string | undefined =>
+  /\b(?:not|excludes?|excluding|excluded)\b/.test(sentence)
+    ? 'does not count'
+    : /\b(?:counts?|qualif|includ|suffic)/.test(sentence)
+      ? 'counts'
+      : undefined;
+
+export const TIE = 'A tie';
+export const CANCELLATION = 'A cancellation';
+
+const CLAUSES: readonly (readonly [
+  subject: string,
+  mention: RegExp,
+  treatment: (sentence: string) => string | undefined,
+])[] = [
+  [TIE, /\b(?:ends? in|event of|there is) a (?:tie|draw)\b/, payoutIn],
+  [CANCELLATION, /\bcancell?ed\b/, payoutIn],
+  [
+    'Extra time',
+    /\b(?:overtime|extra time|90 minutes|regulation (?:time )?only)\b/,
+    (sentence) =>
+      /90 minutes|regulation (?:time )?only/.test(sentence) ? 'does not count' : countsIn(sentence),
+  ],
+  ['An acting or interim holder', /\b(?:acting|interim|caretaker)\b/, countsIn],
+  ['An announcement alone', /\b(?:an|the|mere) announcement\b|\bannouncements\b/, countsIn],
+  ['Death', /\b(?:dies|death)\b/, (sentence) => payoutIn(sentence) ?? countsIn(sentence)],
+];
+
+export function rulesOf(
+  written: string | undefined,
+  near: Day | undefined,
+  league: string | undefined,
+): Rules | undefined {
+  const whole = plain(written?.slice(0, RULES_READ) ?? '');
+  if (whole === '') return undefined;
+  const sentences = sentencesOf(whole);
+  const condition = (
+    sentences.find((each) => /\b(?:resolves?|settles?)\b/i.test(each)) ?? sentences[0]!
+  ).slice(0, CONDITION_READ);
+  const core = condition
+    .replace(/\([^)]*\)|\b(?:including|such as|regardless|except|excluding|otherwise)\b.*/gi, ' ')
+    .replace(
+      /(?:then )?th(?:is|e) market (?:will )?(?:resolves?|settles?)(?: to| according to)?(?: "?(?:yes|no)\b"?)?|^if\b/gi,
+      ' ',
+    );
+  const dated = takePeriods(markDistricts(withMonthNames(core)), near);
+  const { amounts, rest } = takeAmounts(dated.rest);
+
+  const clauses = new Map<string, string>();
+  for (const sentence of sentences.map((each) => each.toLowerCase())) {
+    for (const [subject, mention, treatmentIn] of CLAUSES) {
+      const treatment = clauses.has(subject) || !mention.test(sentence) ? undefined : treatmentIn(sentence);
+      if (treatment !== undefined) clauses.set(subject, treatment);
+    }
+  }
+  const text = whole.toLowerCase();
+  const sources = SOURCES.filter(([, mention]) => mention.test(text)).map(([name]) => name);
+  return { condition, words: wordsOf(rest, league), periods: dated.periods, amounts, text, sources, clauses };
+}

@@ -1,0 +1,104 @@
+import { teamNames } from './games/teams.ts';
+import { fillers, leagueHints, numberWords, phrases, states } from './vocabulary.ts';
+
+export interface Word {
+  /** The same for every spelling and form of it. */
+  readonly key: string;
+  readonly shown: string;
+  /** It was written with a capital or a digit. */
+  readonly isName: boolean;
+}
+
+const DISTRICT_CODE = new RegExp(`\\b(${states.map(({ code }) => code).join('|')})-?(\\d\\d?|AL)\\b`, 'g');
+const DISTRICT_NAME = new RegExp(
+  `\\b(${states.map(({ name }) => name).join('|')})(?:'s?)? (\\d\\d?|at-large)(?:st|nd|rd|th)? (?:congressional )?(?:district|(?=House))`,
+  'gi',
+);
+
+/** Marks districts of the US House as one word, so that their numbers are not read as amounts. */
+export function markDistricts(text: string): string {
+  const mark = (code: string, number: string): string => ` District:${code}${Number(number) || 'AL'} `;
+  return text
+    .replace(DISTRICT_CODE, (_, code: string, number: string) => mark(code, number))
+    .replace(DISTRICT_NAME, (_, name: string, number: string) =>
+      mark(states.find((state) => state.name.toLowerCase() === name.toLowerCase())!.code, number),
+    );
+}
+
+function stemOf(word: string): string {
+  if (word.length <= 3 || /\d/.test(word)) return word;
+  const singular = word
+    .replace(/ies$/, 'y')
+    .replace(/(ch|sh|x|ss)es$/, '$1')
+    .replace(/(?<![siu])s$/, '');
+  return singular.length > 5 ? singular.replace(/ied$/, 'y').replace(/(?:ed|ing|e)$/, '') : singular;
+}
+
+/** The key of a word of the vocabulary. */
+export const keyOf = stemOf;
+
+function tokensOf(text: string): string[] {
+  return (
+    text
+      // A first name, unlike the verb, comes after the start.
+      .replace(/(?<=\b[Ww]ill )Will (?=[A-Z])/g, 'Willname ')
+      .replace(/\b(?:[A-Z]\.){2,}/g, (initials) => initials.replaceAll('.', ''))
+      .replace(/\bNo\. ?(?=\d)|#(?=\d)/g, '')
+      .replace(/'s\b(?<!(?:men|[A-Z])'s)/gi, '')
+      .replace(/'/g, '')
+      .replace(/&/g, ' and ')
+      .match(/District:\w+|\d+\.\d+|[\p{L}\d]+|,/gu) ?? []
+  );
+}
+
+function withTeams(words: string[], league: string): string[] {
+  const names = teamNames.get(league)!;
+  const marked: string[] = [];
+  for (let at = 0; at < words.length;) {
+    const length = [4, 3, 2, 1].find(
+      (each) => at + each <= words.length && names.has(words.slice(at, at + each).join(' ')),
+    );
+    marked.push(length ? `team:${names.get(words.slice(at, at + length).join(' '))!}` : words[at]!);
+    at += length ?? 1;
+  }
+  return marked;
+}
+
+const NAMES_A_CONTEST =
+  /^(?:democrat|republican|president|governor|senate|house|mayor|fed|bitcoin|ethereum|solana|al|nl|w?nba|nfl|mlb|nhl)$/;
+
+/** The words that carry a text's meaning, in order. `league` is that of the market, where its id tells. */
+export function wordsOf(text: string, league?: string): Word[] {
+  const tokens = tokensOf(text);
+  const capitals = new Map(
+    tokens.filter((token) => /[A-Z\d]/.test(token)).map((token) => [token.toLowerCase(), token]),
+  );
+  let line = ` ${tokens.map((token) => numberWords[token.toLowerCase()] ?? token.toLowerCase()).join(' ')} `;
+  for (const [from, to] of phrases) {
+    const rewritten = line.replace(from, to);
+    if (rewritten !== line) line = rewritten.replace(/ +/g, ' ');
+  }
+
+  let words = line.split(' ').filter((word) => word !== '');
+  const hinted = words.map((word) => leagueHints[word]).find(Boolean);
+  const played = words.find((word) => teamNames.has(word)) ?? hinted ?? league;
+  if (played !== undefined && teamNames.has(played)) words = withTeams(words, played);
+  const hasDistrict = words.some((word) => word.startsWith('district:'));
+
+  return words
+    .filter((word, index) => {
+      // A letter such as the A of "Serie A" is a name.
+      if (word === 'a' && index > 0 && capitals.has('a')) return true;
+      if (hasDistrict && /^(?:house|congressional|district|seat|race|election)$/.test(word)) return false;
+      return !fillers.has(word) && word !== hinted;
+    })
+    .map((word) => ({
+      key: word.includes(':') ? word : stemOf(word),
+      shown:
+        capitals
+          .get(word)
+          ?.replace(/^District:(\w\w)/, '$1-')
+          .replace('Willname', 'Will') ?? word.replace('team:', ''),
+      isName: capitals.has(word) || /[:\d]/.test(word) || NAMES_A_CONTEST.test(word),
+    }));
+}
