@@ -17,4 +17,8 @@ export interface Core {
   readonly live: LiveUpdates;
   readonly checkpointFiles: CheckpointFiles;
   readonly registry: Registry;
+  /** Confined code must not see it. */
+  readonly dataDir: string;
+  /** Fires at shutdown, for whatever outlives the call that started it. */
+  readonly closing: AbortSignal;
 }

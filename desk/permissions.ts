@@ -4,6 +4,9 @@ import type { Permission } from '#core/actions/permissions.ts';
 export const canOnDesk = {
   raiseSignals: { name: 'signals.raise', levels: ['owner', 'trader', 'quant'], agents: 'by-role' },
   forecast: { name: 'forecasts.post', levels: ['owner', 'quant'], agents: 'by-role' },
+  runStrategies: { name: 'strategies.run', levels: ['owner'], agents: 'by-role' },
+  writeStrategies: { name: 'strategies.write', levels: ['owner', 'quant'], agents: 'never' },
+  giveCapital: { name: 'strategies.fund', levels: ['owner', 'trader'], agents: 'never' },
   trade: { name: 'orders.trade', levels: ['owner', 'trader'], agents: 'by-role' },
   setState: { name: 'desk.setState', levels: ['owner', 'trader'], agents: 'by-role' },
   report: { name: 'reports.publish', levels: ['owner'], agents: 'by-role' },

@@ -1,9 +1,9 @@
-import type { Outcome } from '#markets/order.ts';
-import type { Venue } from '#markets/venues.ts';
-import type { SignalDirection, SignalKind } from './research/signal.ts';
-
 // All that a strategy sees is in plain numbers: prices in dollars for YES, sizes in contracts,
 // and times in milliseconds since 1970 on the desk's clock.
+// This file imports nothing, so that an editor in any folder needs only it.
+
+export type Venue = 'kalshi' | 'polymarket';
+export type Outcome = 'yes' | 'no';
 
 export interface MarketView {
   readonly id: string;
@@ -45,8 +45,8 @@ export interface CandleView {
 
 export interface SignalView {
   readonly id: string;
-  readonly kind: SignalKind;
-  readonly direction: SignalDirection;
+  readonly kind: 'news' | 'price' | 'volume' | 'odds';
+  readonly direction: Outcome | 'none';
   /** From 0 to 1. */
   readonly strength: number;
   readonly summary: string;

@@ -44,7 +44,7 @@ export async function spawnConfined(given: LocalCommand): Promise<ProcessTree> {
 
 async function spawnUnconfined({ command, args, env, workspace }: LocalCommand): Promise<ProcessTree> {
   const child = spawn('/bin/sh', guardArguments(command, args), {
-    cwd: workspace,
+    cwd: workspace ?? '/',
     env,
     detached: true,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],

@@ -12,11 +12,14 @@ export interface LocalCommand {
   /** All that it gets, beside HOME, PWD and a PATH that begins with our Node's folder. */
   readonly env: Readonly<Record<string, string>>;
   /** Its working directory and home, and the only place where its writes last. Created if missing. */
-  readonly workspace: string;
+  readonly workspace?: string | undefined;
   readonly hiddenPaths: readonly string[];
-  /** Where its connections to `127.0.0.1:apiPort` lead. Unconfined, it reaches that port itself. */
-  readonly apiSocketPath: string;
-  readonly apiPort: number;
+  /**
+   * Where its connections to `127.0.0.1:apiPort` lead. Unconfined, it reaches that port itself.
+   * Without the two it has no network at all.
+   */
+  readonly apiSocketPath?: string | undefined;
+  readonly apiPort?: number | undefined;
 }
 
 /** Checks a command, and gives it back with a real workspace, an absolute program and its whole environment. */
@@ -31,13 +34,13 @@ export function resolveCommand(given: LocalCommand): LocalCommand {
       'A command, its arguments and its environment cannot hold a NUL character.',
     );
   }
-  mkdirSync(given.workspace, { recursive: true, mode: 0o700 });
-  const workspace = realpathSync(given.workspace);
+  if (given.workspace !== undefined) mkdirSync(given.workspace, { recursive: true, mode: 0o700 });
+  const workspace = given.workspace === undefined ? undefined : realpathSync(given.workspace);
   const searchPath = `${path.dirname(process.execPath)}:${given.env.PATH ?? SYSTEM_PATH}`;
   return {
     ...given,
-    command: findProgram(given.command, workspace, searchPath),
-    env: { ...given.env, PATH: searchPath, HOME: workspace },
+    command: findProgram(given.command, workspace ?? '/', searchPath),
+    env: { ...given.env, PATH: searchPath, HOME: workspace ?? '/' },
     workspace,
   };
 }

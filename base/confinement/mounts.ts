@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
-import { packageRoot } from '../package-root.ts';
+import { packageRoot, packageWithDependencies } from '../package-root.ts';
 import { isWithin, tracePath, type TracedPath } from './trace-path.ts';
 
 // Of /etc, only what programs need in order to start: the rest holds the machine's own secrets.
@@ -15,7 +15,7 @@ const PRIVATE_IN_PACKAGE = /^\.(env.*|git|npmrc)$/;
 interface View {
   /** Absolute paths that the command line names. Those that are ordinary files become readable. */
   readonly namedPaths: readonly string[];
-  readonly workspace: string;
+  readonly workspace: string | undefined;
   readonly hiddenPaths: readonly string[];
 }
 
@@ -26,10 +26,11 @@ export function mountFlags({ namedPaths, workspace, hiddenPaths }: View): string
     .map((name) => path.join(packageRoot, name));
   const hidden = outermost(traceAll([...hiddenPaths.map((file) => path.resolve(file)), ...privateFiles]));
 
+  const writable = workspace === undefined ? [] : [workspace];
   // A link that an agent left in its workspace must not choose what its next run can read.
-  const offLimits = [...KERNEL_FOLDERS, workspace, ...hidden.map(({ realPath }) => realPath)];
+  const offLimits = [...KERNEL_FOLDERS, ...writable, ...hidden.map(({ realPath }) => realPath)];
   const wanted = [
-    ...traceAll([...SYSTEM_PATHS, path.dirname(process.execPath), packageWithDependencies()]),
+    ...traceAll([...SYSTEM_PATHS, path.dirname(process.execPath), packageWithDependencies]),
     ...traceAll(namedPaths).filter(({ kind }) => kind === 'file'),
   ].filter(
     ({ realPath, links }) => ![realPath, ...links.map(({ at }) => at)].some((at) => isWithin(at, offLimits)),
@@ -37,10 +38,10 @@ export function mountFlags({ namedPaths, workspace, hiddenPaths }: View): string
 
   const readable = outermost(wanted).map(({ realPath }) => realPath);
   const links = new Map(wanted.flatMap((traced) => traced.links).map(({ at, target }) => [at, target]));
-  const masks = hidden.filter(({ realPath }) => isWithin(realPath, [...readable, workspace]));
+  const masks = hidden.filter(({ realPath }) => isWithin(realPath, [...readable, ...writable]));
   // Outer folders first, so that the workspace shows through the mask of the folder that holds it.
   const layers = [
-    { at: workspace, flags: ['--bind', workspace, workspace] },
+    ...writable.map((at) => ({ at, flags: ['--bind', at, at] })),
     ...masks.map(({ realPath: at, kind }) => ({
       at,
       flags: kind === 'folder' ? ['--tmpfs', at] : ['--ro-bind', '/dev/null', at],
@@ -53,13 +54,8 @@ export function mountFlags({ namedPaths, workspace, hiddenPaths }: View): string
     ...[...links].flatMap(([at, target]) => (isWithin(at, readable) ? [] : ['--symlink', target, at])),
     ...layers.flatMap(({ flags }) => flags),
     ...masks.flatMap(({ realPath, kind }) => (kind === 'folder' ? ['--remount-ro', realPath] : [])),
-    ...['--remount-ro', '/', '--chdir', workspace],
+    ...['--remount-ro', '/', '--chdir', workspace ?? '/'],
   ];
-}
-
-/** Installed into a project, Vigil has its dependencies beside it rather than inside it. */
-function packageWithDependencies(): string {
-  return /^.*?\/node_modules(?=\/)/.exec(packageRoot)?.[0] ?? packageRoot;
 }
 
 function traceAll(paths: readonly string[]): TracedPath[] {

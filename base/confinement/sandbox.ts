@@ -33,22 +33,32 @@ const JOIN_FLAGS = [
   '--preserve-credentials',
 ];
 const ISOLATION_FLAGS = [
-  ...['--unshare-all', '--unshare-user', '--share-net', '--cap-drop', 'ALL'],
+  ...['--unshare-all', '--unshare-user', '--cap-drop', 'ALL'],
   ...['--die-with-parent', '--new-session', '--sync-fd', String(SANDBOX_ALIVE_FD)],
 ];
 
 export async function spawnSandboxed(tools: SandboxTools, local: LocalCommand): Promise<ProcessTree> {
-  const { command, args, env, workspace, hiddenPaths } = local;
+  const { command, args, env, workspace, hiddenPaths, apiPort, apiSocketPath } = local;
   const namedPaths = [command, ...args.filter((arg) => path.isAbsolute(arg))];
   const flags = [...ISOLATION_FLAGS, ...mountFlags({ namedPaths, workspace, hiddenPaths })];
-  const sandboxed = [tools.bwrap, ...flags, '--args', String(ENVIRONMENT_FD), '/bin/sh'];
+  const guarded = ['--args', String(ENVIRONMENT_FD), '/bin/sh', ...guardArguments(command, args)];
 
-  const network = await PrivateNetwork.lease(tools.bwrap, local.apiPort, local.apiSocketPath);
+  const network =
+    apiPort === undefined || apiSocketPath === undefined
+      ? undefined
+      : await PrivateNetwork.lease(tools.bwrap, apiPort, apiSocketPath);
+  const [program, programFlags, namespaces] = network
+    ? [
+        tools.nsenter,
+        [...JOIN_FLAGS, tools.bwrap, ...flags, '--share-net'],
+        [network.userNamespaceFd, network.netNamespaceFd],
+      ]
+    : [tools.bwrap, flags, []];
   try {
-    const child = spawn(tools.nsenter, [...JOIN_FLAGS, ...sandboxed, ...guardArguments(command, args)], {
+    const child = spawn(program, [...programFlags, ...guarded], {
       env: {},
       detached: true,
-      stdio: blankingStrays([...PIPES, network.userNamespaceFd, network.netNamespaceFd]),
+      stdio: blankingStrays([...PIPES, ...namespaces]),
     });
     await once(child, 'spawn');
     // In arguments `ps` would show the run's token, and in bwrap's own environment LD_PRELOAD would act outside.
@@ -57,7 +67,7 @@ export async function spawnSandboxed(tools: SandboxTools, local: LocalCommand): 
 
     const tree = superviseTree(child);
     const exited = Promise.all([tree.exited, closeOf(pipeAt(child, SANDBOX_ALIVE_FD))]).then(([exit]) => {
-      network.release();
+      network?.release();
       return exit;
     });
     const kill = (): void => {
@@ -67,7 +77,7 @@ export async function spawnSandboxed(tools: SandboxTools, local: LocalCommand): 
     };
     return { ...tree, exited, kill };
   } catch (error) {
-    network.release();
+    network?.release();
     throw error;
   }
 }

@@ -20,6 +20,7 @@ import type { Venue } from '#markets/venues.ts';
 import { accounts, RiskState, type Posting } from '#risk/index.ts';
 import { askVenue } from '../venues/connect.ts';
 import { keyNameOf, readVenues, settingsOf } from '../venues/venue.ts';
+import { carryOver } from './carry-over.ts';
 import { readDesk } from './desk.ts';
 import { openDesk, type NewDesk, type NewVenue } from './open-desk.ts';
 
@@ -28,10 +29,10 @@ const UNCONFIRMED_FOR_MS_MAX = 60 * 60_000;
 
 export interface LivePlan {
   readonly template: Template;
-  readonly desk: Pick<NewDesk, 'limits' | 'strategies' | 'sizing' | 'venues'>;
+  readonly desk: Pick<NewDesk, 'limits' | 'strategies' | 'roster' | 'sizing' | 'venues'>;
   readonly keys: ReadonlyMap<Venue, Secret>;
   readonly existingPositions: 'adopt' | 'ignore';
-  /** The paper company that it comes from, whose people it takes along. */
+  /** The paper company that it comes from, whose people and set-up it takes along. */
   readonly from?: string;
 }
 
@@ -182,6 +183,7 @@ export async function openLiveCompany(
     onInstance.record('desk.goLive', happening);
     if (plan.from !== undefined) {
       await copyMembers(change, plan.from);
+      await carryOver(change, plan.from);
       onInstance.within(plan.from).record('desk.goLive', happening);
     }
     return { companyId, warnings };
@@ -222,7 +224,11 @@ export const goLive = defineHandoff({
     const template = await templateOf(context);
     return openLiveCompany(context.core, context.actor, {
       template: { ...template, name: input.name ?? `${template.name.slice(0, 190)} (live)` },
-      desk: { ...desk, venues: stored.map((each) => ({ venue: each.venue, settings: settingsOf(each) })) },
+      desk: {
+        ...desk,
+        roster: [],
+        venues: stored.map((each) => ({ venue: each.venue, settings: settingsOf(each) })),
+      },
       keys,
       existingPositions: input.existingPositions,
       from: context.companyId,

@@ -6,11 +6,12 @@ import { can } from '#core/actions/permissions.ts';
 
 import { templateOf } from '#core/templates/export.ts';
 import { createFromTemplate } from '#core/templates/import.ts';
+import { carryOver } from './carry-over.ts';
 import { deskSchema, readDesk } from './desk.ts';
 import { openDesk } from './open-desk.ts';
 import { readDeskSection } from './template-section.ts';
 
-const carriedOver = deskSchema.pick({ bankroll: true, limits: true, strategies: true, sizing: true });
+const carriedOver = deskSchema.pick({ bankroll: true, limits: true, sizing: true });
 
 export const goPaper = defineCommand({
   name: 'desk.goPaper',
@@ -23,11 +24,13 @@ export const goPaper = defineCommand({
   output: z.object({ companyId: id, warnings: z.array(z.string()) }),
   async handler(from) {
     if (!from.actor.operator) throw new Refusal('forbidden', "Only the instance's operator may do this.");
-    const { desk } = await readDeskSection({ ...z.encode(carriedOver, await readDesk(from)), mode: 'paper' });
+    const before = await readDesk(from);
+    const { desk } = await readDeskSection({ ...z.encode(carriedOver, before), mode: 'paper' });
     const template = await templateOf(from);
     const name = `${template.name.slice(0, 190)} (paper)`;
     const { change, warnings } = await createFromTemplate(from, { ...template, name }, false);
-    await openDesk(change, desk);
+    await openDesk(change, { ...desk, strategies: before.strategies });
+    await carryOver(change, from.companyId);
     return { companyId: change.companyId, warnings };
   },
 });

@@ -6,6 +6,8 @@ import type { Posting } from '#risk/index.ts';
 import type { Venue } from '#markets/venues.ts';
 import { DESK_FREE_TOPIC } from '../engine/lease.ts';
 import { writeJournal } from '../ledger/journal.ts';
+import type { Edition } from '../strategies/edition.ts';
+import { enrol } from '../strategies/roster.ts';
 import { rowOfSettings, settingsSchema, type VenueSettings } from '../venues/venue.ts';
 import { deskSchema, type StoredDesk } from './desk.ts';
 
@@ -19,6 +21,8 @@ export interface NewDesk extends Pick<StoredDesk, 'mode' | 'source' | 'speed' | 
   readonly bankroll: Cash;
   readonly limits: StoredDesk['limits'];
   readonly venues: readonly NewVenue[];
+  /** Every strategy that it runs, those in shadow too. */
+  readonly roster: readonly Edition[];
   /** Puts the bankroll in the ledger. */
   readonly opening: readonly Posting[];
 }
@@ -54,6 +58,7 @@ export async function openDesk(change: Change, desk: NewDesk): Promise<void> {
       .values({ companyId, venue, ...rowOfSettings(settings), ignored: [], ...live })
       .execute();
   }
+  for (const edition of desk.roster) await enrol(change, edition);
   await writeJournal(change, [{ cause: 'deposit:opening', at: new Date(), postings: desk.opening }]);
   await notify(db, DESK_FREE_TOPIC);
 
@@ -61,8 +66,9 @@ export async function openDesk(change: Change, desk: NewDesk): Promise<void> {
     ...venue,
     ...z.encode(settingsSchema, settings),
   }));
+  const roster = desk.roster.map(({ name, version, params }) => ({ name, version, params }));
   change.record('desk.open', {
     subject: 'desk:settings',
-    data: { ...z.encode(termsSchema, desk), source, venues },
+    data: { ...z.encode(termsSchema, desk), source, venues, roster },
   });
 }

@@ -6,18 +6,20 @@ import { invalidField, validate } from '#core/actions/validate.ts';
 import type { TemplateSection } from '#core/templates/template.ts';
 import { venues, type Venue } from '#markets/venues.ts';
 import { defaultGuards, defaultLimits, RiskState, type Posting } from '#risk/index.ts';
-import { builtInStrategies } from '#strategies/built-in/index.ts';
 import { defaultSizingSettings, executions } from '#strategies/trading/settings.ts';
+import { builtInManifest, builtInNames, editionOf } from '../strategies/edition.ts';
+import { paramsSchema } from '../strategies/view.ts';
 import { defaultFilters } from '../venues/default-selection.ts';
 import { settingsSchema, type VenueSettings } from '../venues/venue.ts';
 import { limitsSchema, sizingSchema, speed, type FeedSource } from './desk.ts';
 import { openDesk, type NewDesk, type NewVenue } from './open-desk.ts';
 
-const strategyNames = [...builtInStrategies.keys()];
-const strategyName = name.refine(
-  (given) => strategyNames.includes(given),
-  `must be one of ${strategyNames.join(', ')}`,
-);
+const strategyEntry = z.strictObject({
+  name: name.refine((given) => builtInNames.includes(given), `must be one of ${builtInNames.join(', ')}`),
+  execution: z.enum(executions).default('take'),
+  capital: cashInput.optional(),
+  params: paramsSchema.default({}),
+});
 
 const sectionSchema = z.strictObject({
   mode: z
@@ -27,8 +29,11 @@ const sectionSchema = z.strictObject({
   limits: limitsSchema.partial().default({}),
   sizing: sizingSchema.partial().default({}),
   strategies: z
-    .array(z.strictObject({ name: strategyName, execution: z.enum(executions).default('take') }))
-    .max(50)
+    .array(strategyEntry)
+    .refine(
+      (all) => new Set(all.map((each) => each.name)).size === all.length,
+      'may name a strategy only once',
+    )
     .default([]),
   venues: z.partialRecord(z.enum(venues), settingsSchema.partial()).default({}),
   recordings: z.array(requiredText(4_096)).min(1).max(10_000).optional(),
@@ -85,7 +90,13 @@ function splitEvenly(bankroll: Cash, among: readonly Venue[]): Posting[] {
 /** The desk that a template's section describes. */
 export async function readDeskSection(given: unknown): Promise<{ desk: NewDesk; warnings: string[] }> {
   const section = validate(sectionSchema, given, ['desk']);
-  const { mode, bankroll, strategies } = section;
+  const { mode, bankroll } = section;
+  const roster = section.strategies.map((each, index) =>
+    editionOf(builtInManifest(each.name)!, null, each.params, `desk.strategies.${index}.params`),
+  );
+  const strategies = section.strategies
+    .filter(({ capital }) => capital !== 0)
+    .map(({ params: _params, ...funded }) => funded);
   const { source, warnings } = await sourceOf(section);
   const connected = mode === 'paper' ? venuesOf(section) : [];
   const traded = connected.filter(({ settings }) => settings.use === 'trade').map(({ venue }) => venue);
@@ -96,7 +107,7 @@ export async function readDeskSection(given: unknown): Promise<{ desk: NewDesk; 
       );
   }
   const desk = {
-    ...{ mode, source, bankroll, strategies },
+    ...{ mode, source, bankroll, strategies, roster },
     speed: section.speed ?? (source.kind === 'practice' ? DEFAULT_PRACTICE_SPEED : 1),
     limits: { ...defaultLimits, ...defaultGuards, ...section.limits },
     sizing: { ...defaultSizingSettings, ...section.sizing },

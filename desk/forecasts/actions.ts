@@ -1,19 +1,22 @@
 import { z } from 'zod';
+import { ONE } from '#base/money/index.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
 import { clientId, id, name, price, requiredText, time } from '#core/actions/fields.ts';
 import { checkReference, notFound } from '#core/actions/lookup.ts';
 import { pageOf, paging, readPage } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
 import { wake } from '#core/wakes/wake.ts';
+import { shrinkToward } from '#strategies/pricing/recalibration.ts';
 import { authoredBy, authoredFields } from '../authorship.ts';
-import { readDesk } from '../desks/desk.ts';
 import { marketTitleOf } from '../market-data/market-title.ts';
 import { marketId, stampFor } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
+import { strategyName } from '../strategies/manifest.ts';
+import { standingOf } from '../strategies/standing.ts';
 
 const opinionFields = {
   market: marketId,
-  strategy: name.describe("The Trader acts only on the strategies that are in the desk's list."),
+  strategy: strategyName.describe('A new name joins the desk in shadow, until a person gives it capital.'),
   probability: z.number().min(0).max(1).describe('That the market pays YES.'),
   reason: requiredText(2_000),
 };
@@ -72,7 +75,7 @@ export const getForecast = defineQuery({
 
 export const postForecast = defineCommand({
   name: 'forecasts.post',
-  summary: 'State the probability of a market, and wake the Trader',
+  summary: 'State the probability of a market. The Trader acts on it if its strategy has capital',
   route: 'POST /forecasts',
   creates: true,
   access: canOnDesk.forecast,
@@ -87,14 +90,18 @@ export const postForecast = defineCommand({
   async handler(change, { clientId: _clientId, ...opinion }) {
     await checkReference(change, 'signalId', 'signals', opinion.signalId);
     const stamp = await stampFor(change, opinion.market);
-    const shadow = !(await readDesk(change)).strategies.some((each) => each.name === opinion.strategy);
+    const { shadow, weight } = await standingOf(change, opinion.strategy, opinion.version);
+    const rawProbability = opinion.probability;
+    const probability =
+      stamp.mid === null ? rawProbability : shrinkToward(stamp.mid / ONE, rawProbability, weight);
     const forecast = await change.db
       .insertInto('forecasts')
-      .values({ ...authoredBy(change), ...opinion, ...stamp, shadow, rawProbability: opinion.probability })
+      .values({ ...authoredBy(change), ...opinion, ...stamp, shadow, probability, rawProbability })
       .returningAll()
       .returning(title)
       .executeTakeFirstOrThrow();
-    await wake(change, { role: 'trader' }, [{ reason: 'forecast', cause: `forecast:${forecast.id}` }]);
+    if (!shadow)
+      await wake(change, { role: 'trader' }, [{ reason: 'forecast', cause: `forecast:${forecast.id}` }]);
     return forecast;
   },
 });

@@ -3,11 +3,14 @@ export const strategies = `
 create table strategies (
   company_id uuid not null references desks,
   name text not null,
+  seq bigint generated always as identity,
   kind text not null check (kind in ('built-in', 'plug-in', 'external')),
   version text not null,
   fault text,
   removed boolean not null default false,
   weight double precision not null default 1 check (weight between 0 and 1),
+  -- The weight that it had earned on the paper desk from which this one was made.
+  first_weight double precision not null default 1,
   created_at timestamptz not null default now(),
   primary key (company_id, name)
 );
@@ -29,6 +32,8 @@ alter table forecasts add raw_probability double precision, add shadow boolean n
 update forecasts set raw_probability = probability;
 alter table forecasts alter raw_probability set not null;
 create index on forecasts (company_id, strategy, id);
+
+create index on markets (company_id, (terms ->> 'eventId'));
 
 create table series_points (
   company_id uuid not null references desks,

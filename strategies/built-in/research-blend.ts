@@ -1,4 +1,3 @@
-import type { SignalKind } from '../research/signal.ts';
 import { defineStrategy, type Forecast, type PricingInput, type SignalView } from '../strategy.ts';
 import { describeCents } from '../wording.ts';
 import { leanFrom, logOddsOf } from '../log-odds.ts';
@@ -6,7 +5,9 @@ import { leanFrom, logOddsOf } from '../log-odds.ts';
 const MINUTE_MS = 60_000;
 
 /** What a fresh signal of full strength is worth in log-odds. These are assumptions, not fitted values. */
-const worthByKind: Readonly<Record<SignalKind, { readonly lean: number; readonly halfLifeMs: number }>> = {
+const worthByKind: Partial<
+  Record<SignalView['kind'], { readonly lean: number; readonly halfLifeMs: number }>
+> = {
   news: { lean: 0.45, halfLifeMs: 60 * MINUTE_MS },
   price: { lean: 0.45, halfLifeMs: 10 * MINUTE_MS },
   volume: { lean: 0.1, halfLifeMs: 10 * MINUTE_MS },
@@ -22,6 +23,7 @@ interface Pull {
 /** What is left of a signal, or undefined when it never counted or no longer does. */
 function pullOf(signal: SignalView, mid: number, nowMs: number): Pull | undefined {
   const worth = worthByKind[signal.kind];
+  if (!worth) return undefined;
   const halfLives = (nowMs - signal.atMs) / worth.halfLifeMs;
   // Without the mid of that moment, there is no telling how much the price has taken in since.
   if (signal.direction === 'none' || signal.mid === undefined || halfLives > HALF_LIVES_MAX) return undefined;

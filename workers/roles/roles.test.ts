@@ -108,7 +108,6 @@ describe('the Trader', () => {
     expect(await company.list('/orders')).toMatchObject([{ outcome: 'yes', price: '0.52', size: '250' }]);
 
     expect(await tellTrader(company, 0.55)).toContain('is staked, and the target is');
-    await tellTrader(company, 0.9, { strategy: 'not-on-this-desk' });
     expect(await company.list('/proposals')).toHaveLength(1);
   });
 

@@ -24,7 +24,10 @@ export async function openCore(
   const db = stack.adopt(openDatabase(databaseUrl, log), (open) => open.destroy());
   const notifications = stack.adopt(new Notifications(databaseUrl, log), (open) => open.close());
   const queues = stack.adopt(await openQueues(databaseUrl, settings.redisUrl, log), (open) => open.close());
+  const closing = stack.adopt(new AbortController(), (open) => open.abort()).signal;
   return {
+    dataDir,
+    closing,
     db,
     log,
     keys,

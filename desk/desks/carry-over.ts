@@ -1,0 +1,7 @@
+import type { Change } from '#core/actions/change.ts';
+import { carryOverStrategies } from '../strategies/carry-over.ts';
+
+/** Gives a desk that has just been opened what people set up on the one that it was made from. */
+export async function carryOver(change: Change, from: string): Promise<void> {
+  await carryOverStrategies(change, from);
+}

@@ -1,0 +1,94 @@
+import { Refusal } from '#base/errors.ts';
+import type { Context } from '#core/actions/action.ts';
+import type { Core } from '#core/core.ts';
+import type { Known } from '#strategies/pricing/input.ts';
+import type { PricingResult } from '#strategies/pricing/run.ts';
+import { venues } from '#markets/venues.ts';
+import { keyNameOf } from '../../venues/venue.ts';
+import type { Edition } from '../edition.ts';
+import type { Manifest } from '../manifest.ts';
+import type { PlugIn } from './plug-in.ts';
+
+/** Starting a process costs far more than a price does, so each is kept between the Quant's runs. */
+const IDLE_MS_MAX = 5 * 60_000;
+const LOADING_MAX = 4;
+
+interface Pool {
+  readonly kept: Map<string, { readonly plugIn: PlugIn; readonly idle: NodeJS.Timeout }>;
+  readonly loading: Set<PlugIn>;
+}
+
+const pools = new WeakMap<Core, Pool>();
+
+function poolOf(core: Core): Pool {
+  if (core.closing.aborted) throw new Refusal('unavailable', 'Vigil is stopping.');
+  const existing = pools.get(core);
+  if (existing) return existing;
+  const pool: Pool = { kept: new Map(), loading: new Set() };
+  core.closing.addEventListener('abort', () => {
+    for (const plugIn of [...pool.loading, ...pool.kept.values().map((each) => each.plugIn)]) plugIn.close();
+  });
+  pools.set(core, pool);
+  return pool;
+}
+
+/** Unconfined code could reach any company's key, so it is any company's key that forbids it. */
+async function requireSafeMachine({ db }: Context): Promise<void> {
+  const confinement = await (await import('#base/confinement/index.ts')).confinementStatus();
+  if (confinement.available) return;
+  const keys = await db
+    .selectFrom('secrets')
+    .innerJoin('deskVenues', 'deskVenues.companyId', 'secrets.companyId')
+    .select(['name', 'venue'])
+    .where('name', 'in', venues.map(keyNameOf))
+    .where('simulated', '=', false)
+    .execute();
+  if (!keys.some(({ name, venue }) => name === keyNameOf(venue))) return;
+  throw new Refusal(
+    'unavailable',
+    `This machine holds a key to real money, and cannot confine a plug-in strategy because ${confinement.reason}.`,
+  );
+}
+
+/** Runs a strategy file once, confined, to learn its name and parameters. */
+export async function readManifest(context: Context, source: string): Promise<Manifest> {
+  await requireSafeMachine(context);
+  const plugIn = new (await import('./plug-in.ts')).PlugIn(context.core.dataDir, source);
+  const { loading } = poolOf(context.core);
+  if (loading.size >= LOADING_MAX)
+    throw new Refusal('unavailable', `${LOADING_MAX} strategies are being added already. Try again shortly.`);
+  loading.add(plugIn);
+  try {
+    return await plugIn.load();
+  } finally {
+    loading.delete(plugIn);
+    plugIn.close();
+  }
+}
+
+export async function priceWithPlugIn(
+  context: Context,
+  { name, version, params }: Pick<Edition, 'name' | 'version' | 'params'>,
+  readSource: () => Promise<string>,
+  known: Known,
+): Promise<PricingResult> {
+  await requireSafeMachine(context);
+  const key = `${context.companyId} ${name} ${version}`;
+  const { kept } = poolOf(context.core);
+  const fresh = kept.has(key)
+    ? undefined
+    : new (await import('./plug-in.ts')).PlugIn(context.core.dataDir, await readSource());
+  const drop = (): void => {
+    clearTimeout(kept.get(key)?.idle);
+    kept.get(key)?.plugIn.close();
+    kept.delete(key);
+  };
+  if (fresh && !poolOf(context.core).kept.has(key))
+    kept.set(key, { plugIn: fresh, idle: setTimeout(drop, IDLE_MS_MAX).unref() });
+
+  const { plugIn, idle } = kept.get(key)!;
+  idle.refresh();
+  const result = await plugIn.price(name, known, params);
+  if (result.kind === 'error') drop();
+  return result;
+}

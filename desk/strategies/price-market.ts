@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import { Refusal } from '#base/errors.ts';
+import { defineHandoff, type Context } from '#core/actions/action.ts';
+import { makeChange } from '#core/actions/change.ts';
+import { perform } from '#core/actions/perform.ts';
+import { insertTicket } from '#core/tickets/ticket.ts';
+import { builtInStrategies } from '#strategies/built-in/index.ts';
+import type { Known } from '#strategies/pricing/input.ts';
+import { runStrategy, type PricingResult } from '#strategies/pricing/run.ts';
+import { postForecast } from '../forecasts/actions.ts';
+import { marketId } from '../market-data/market-view.ts';
+import { canOnDesk } from '../permissions.ts';
+import type { Edition } from './edition.ts';
+import { whatIsKnown } from './known.ts';
+import { priceWithPlugIn } from './plug-ins/pool.ts';
+import type { StrategyKind } from './tables.ts';
+
+type Runnable = Pick<Edition, 'name' | 'version' | 'params'> & { readonly kind: StrategyKind };
+
+const outcomeSchema = z.object({
+  strategy: z.string(),
+  outcome: z.enum(['forecast', 'basket', 'set_aside', 'not_run']),
+  reason: z.string(),
+});
+type Outcome = z.output<typeof outcomeSchema>;
+
+function readRunnable({ db, companyId }: Context): Promise<Runnable[]> {
+  return db
+    .selectFrom('strategies as s')
+    .innerJoin('strategyVersions as v', (join) =>
+      join
+        .onRef('v.companyId', '=', 's.companyId')
+        .onRef('v.name', '=', 's.name')
+        .onRef('v.version', '=', 's.version'),
+    )
+    .select(['s.name', 's.version', 'kind', 'params'])
+    .where((row) => row.and({ 's.companyId': companyId, removed: false }))
+    .where('kind', '!=', 'external')
+    .where('fault', 'is', null)
+    .orderBy('seq')
+    .execute();
+}
+
+function answerOf(
+  context: Context,
+  strategy: Runnable,
+  known: Known,
+): Promise<PricingResult> | PricingResult {
+  const { name, version, params } = strategy;
+  const builtIn = strategy.kind === 'built-in' && builtInStrategies.get(name);
+  if (builtIn) return runStrategy(builtIn, known, params);
+  const readSource = async (): Promise<string> => {
+    const { source } = await context.db
+      .selectFrom('strategyVersions')
+      .select('source')
+      .where((row) => row.and({ companyId: context.companyId, name, version }))
+      .executeTakeFirstOrThrow();
+    return source ?? '';
+  };
+  return priceWithPlugIn(context, strategy, readSource, known);
+}
+
+function setAside(
+  { core, companyId, actor }: Context,
+  { name, version }: Runnable,
+  fault: string,
+): Promise<void> {
+  return makeChange(core, companyId, actor, async (change) => {
+    const { numUpdatedRows } = await change.db
+      .updateTable('strategies')
+      .set({ fault })
+      .where((row) => row.and({ companyId, name, version }))
+      .where('fault', 'is', null)
+      .executeTakeFirst();
+    if (numUpdatedRows === 0n) return;
+    change.record('strategies.setAside', { subject: `strategy:${name}`, data: { name, version, fault } });
+    const title = `The strategy ${name} was set aside`;
+    const body = `${fault}\n\nIt makes no forecasts until it is added again. The other strategies go on.`;
+    const ticket = await insertTicket(change, {
+      title,
+      body,
+      assigneeId: null,
+      goalId: null,
+      parentId: null,
+    });
+    change.record('tickets.create', { subject: `ticket:${ticket.id}`, data: { title, body } });
+  });
+}
+
+async function priceWith(
+  context: Context,
+  runnable: Runnable,
+  known: Known,
+): Promise<Omit<Outcome, 'strategy'> | undefined> {
+  const { core, companyId, actor: caller } = context;
+  const result = await answerOf(context, runnable, known);
+  const about = { market: known.market.id, strategy: runnable.name, version: runnable.version };
+  switch (result.kind) {
+    case 'no_opinion':
+      return undefined;
+    case 'error':
+      await setAside(context, runnable, result.message);
+      return { outcome: 'set_aside', reason: result.message };
+    case 'forecast':
+      await perform(core, postForecast, { caller, companyId, input: { ...about, ...result.forecast } });
+      return { outcome: 'forecast', reason: result.forecast.reason };
+    case 'basket':
+      return { outcome: 'basket', reason: result.basket.reason };
+  }
+}
+
+export const priceMarket = defineHandoff({
+  name: 'strategies.price',
+  summary: "Run the desk's built-in and plug-in strategies on a market, and post what they say",
+  route: 'POST /markets/:id/pricings',
+  access: canOnDesk.runStrategies,
+  input: z.strictObject({ id: marketId }),
+  output: z.object({
+    results: z.array(outcomeSchema).describe('Without the strategies that have no opinion.'),
+  }),
+  async handler(context, { id }) {
+    const known = await whatIsKnown(context, id);
+    if (!known) return { results: [] };
+    const results: Outcome[] = [];
+    for (const runnable of await readRunnable(context)) {
+      const result = await priceWith(context, runnable, known).catch((error: unknown) => {
+        if (!(error instanceof Refusal) || ['forbidden', 'unauthenticated'].includes(error.code)) throw error;
+        return { outcome: 'not_run' as const, reason: error.message };
+      });
+      if (result) results.push({ strategy: runnable.name, ...result });
+    }
+    return { results };
+  },
+});

@@ -1,0 +1,57 @@
+import { Refusal } from '#base/errors.ts';
+import type { Caller } from '#core/actions/actor.ts';
+import { accessLevelOf } from '#core/actions/authorize.ts';
+import type { Change } from '#core/actions/change.ts';
+import { readDesk } from '../desks/desk.ts';
+import { builtInNames } from './edition.ts';
+import { findEnrolled, requireRoom, type Enrolled } from './roster.ts';
+
+export interface Standing {
+  /** What it says now is scored, and never traded. */
+  readonly shadow: boolean;
+  /** The share of its lean from the market's price that the desk believes. */
+  readonly weight: number;
+}
+
+const nameTaken = (name: string): Refusal =>
+  new Refusal(
+    'conflict',
+    `strategy: "${name}" names a strategy that Vigil runs itself. Choose another name.`,
+  );
+
+/** A model outside Vigil joins the desk, in shadow, with its first forecast. */
+async function noteExternal(
+  change: Change,
+  name: string,
+  version: string,
+  before: Enrolled | undefined,
+): Promise<void> {
+  const joins = !before || before.removed;
+  if (!joins && before.version === version) return;
+  if (joins) await requireRoom(change);
+  await change.db
+    .insertInto('strategies')
+    .values({ companyId: change.companyId, name, kind: 'external', version })
+    .onConflict((key) => key.columns(['companyId', 'name']).doUpdateSet({ version, removed: false }))
+    .execute();
+  if (joins)
+    change.record('strategies.add', {
+      subject: `strategy:${name}`,
+      data: { name, version, kind: 'external' },
+    });
+}
+
+/** How the desk takes a forecast or a basket that is posted under a strategy's name. */
+export async function standingOf(change: Change<Caller>, name: string, version: string): Promise<Standing> {
+  const { actor } = change;
+  const hasCapital = (await readDesk(change)).strategies.some((each) => each.name === name);
+  const enrolled = await findEnrolled(change, name);
+  if (!enrolled && builtInNames.includes(name)) throw nameTaken(name);
+  if (!enrolled || enrolled.kind === 'external') {
+    await noteExternal(change, name, version, enrolled);
+    return { shadow: !hasCapital, weight: enrolled?.weight ?? 1 };
+  }
+  // Otherwise a quant could trade on the capital that was given to other code.
+  if (actor.kind === 'person' && (await accessLevelOf(change, actor.id)) !== 'owner') throw nameTaken(name);
+  return { shadow: !hasCapital || version !== enrolled.version, weight: enrolled.weight };
+}
