@@ -1,11 +1,16 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { registerHooks, stripTypeScriptTypes } from 'node:module';
-import { pathToFileURL } from 'node:url';
-import { messageOf, Refusal } from '#base/errors.ts';
+import { createRequire, registerHooks, stripTypeScriptTypes } from 'node:module';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { codeOf, messageOf, Refusal } from '#base/errors.ts';
+import { TIMED_OUT, withinTime } from '#base/time-limit.ts';
 import type { Strategy } from '#strategies/strategy.ts';
 import { manifestSchema } from './manifest.ts';
 
 export const SOURCE_BYTES_MAX = 256 * 1_024;
+const LOAD_MS_MAX = 10_000;
+
+type Exports = { default?: unknown };
+type Evaluate = (url: string) => Promise<Exports>;
 
 /** The packages that a strategy can import from any folder, since Vigil has them. */
 const providedUrls = new Map([
@@ -17,7 +22,7 @@ let hooks: unknown;
 const sources = new Map<string, string>();
 
 /** The file is a module whatever a package.json above it says, and even under node_modules. */
-function importSource(url: string, source: string): Promise<{ default?: unknown }> {
+function provide(url: string, source: string): void {
   sources.set(url, source);
   hooks ??= registerHooks({
     resolve(specifier, context, next) {
@@ -31,7 +36,23 @@ function importSource(url: string, source: string): Promise<{ default?: unknown 
         : { format: 'module', source: text, shortCircuit: true };
     },
   });
-  return import(url) as Promise<{ default?: unknown }>;
+}
+
+const importModule: Evaluate = (url) => import(url) as Promise<Exports>;
+
+/** Requiring a module runs it synchronously, which is the only way that an endless loop in it can be stopped. */
+async function evaluateWithin(msMax: number, url: string): Promise<Exports> {
+  const tooSlow = new Error(`it was still running after ${msMax / 1_000} s.`);
+  try {
+    const exports = withinTime(msMax, () => createRequire(url)(fileURLToPath(url)) as Exports);
+    if (exports !== TIMED_OUT) return exports;
+  } catch (error) {
+    if (codeOf(error) !== 'ERR_REQUIRE_ASYNC_MODULE') throw error;
+    const { promise: late, reject } = Promise.withResolvers<never>();
+    const timer = setTimeout(reject, msMax, tooSlow);
+    return Promise.race([importModule(url), late]).finally(() => clearTimeout(timer));
+  }
+  throw tooSlow;
 }
 
 function withoutTypes(source: string, sourceUrl: string): string {
@@ -49,14 +70,20 @@ function withoutTypes(source: string, sourceUrl: string): string {
 }
 
 /** Runs the source in this process. `label` names it in a refusal. */
-export async function loadStrategySource(source: string, url: string, label: string): Promise<Strategy> {
+export async function loadStrategySource(
+  source: string,
+  url: string,
+  label: string,
+  evaluate = importModule,
+): Promise<Strategy> {
   const refusal = (why: string, cause?: unknown): Refusal =>
     new Refusal('invalid_input', `${label} ${why}`, { cause });
-  const { default: exported } = await Promise.try(() => importSource(url, withoutTypes(source, url))).catch(
-    (error: unknown) => {
-      throw refusal(`cannot be loaded: ${messageOf(error)}`, error);
-    },
-  );
+  const { default: exported } = await Promise.try(() => {
+    provide(url, withoutTypes(source, url));
+    return evaluate(url);
+  }).catch((error: unknown) => {
+    throw refusal(`cannot be loaded: ${messageOf(error)}`, error);
+  });
   if (typeof (exported as Partial<Strategy> | undefined)?.price !== 'function')
     throw refusal('must have `export default defineStrategy({ name, price })`.');
   const [issue] = manifestSchema.safeParse(exported).error?.issues ?? [];
@@ -77,7 +104,7 @@ export function readStrategyFile(file: string): string {
 }
 
 /** A built-in strategy by its name, or the user's own file, which runs unconfined in this process. */
-export async function loadStrategy(fileOrName: string): Promise<Strategy> {
+export async function loadStrategy(fileOrName: string, loadMsMax = LOAD_MS_MAX): Promise<Strategy> {
   if (!/[/\\]|\.[cm]?[jt]s$/.test(fileOrName)) {
     const { builtInStrategies } = await import('#strategies/built-in/index.ts');
     const builtIn = builtInStrategies.get(fileOrName);
@@ -89,5 +116,7 @@ export async function loadStrategy(fileOrName: string): Promise<Strategy> {
     );
   }
   const source = readStrategyFile(fileOrName);
-  return loadStrategySource(source, pathToFileURL(realpathSync(fileOrName)).href, fileOrName);
+  return loadStrategySource(source, pathToFileURL(realpathSync(fileOrName)).href, fileOrName, (url) =>
+    evaluateWithin(loadMsMax, url),
+  );
 }
