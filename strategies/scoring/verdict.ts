@@ -22,15 +22,18 @@ export function tooFewEvents(events: number, doing: string): EdgeVerdict {
   return noEdge(`${counted} too few to judge ${doing} by, and ${EVENTS_MIN} are needed`);
 }
 
-/** `luck` is the standard deviation of the mean gain if the market's prices are right. */
+/** `luck` is the standard deviation that outcomes alone give the estimate, if the market's prices are right. */
+export function beatsChance({ value, interval }: Estimate, luck: number): boolean {
+  // A run of favourites that all won has a narrow interval, because the sample holds no upset.
+  return interval !== null && interval[0] > 0 && value > DEVIATIONS_MIN * luck;
+}
+
 export function judgeForecasts(events: number, gain: Estimate | undefined, luck: number): EdgeVerdict {
   if (!gain) return noEdge('no forecast has settled');
   if (events < EVENTS_MIN || !gain.interval) return tooFewEvents(events, 'forecasts');
-  const [low, high] = gain.interval;
   const over = `over ${events.toLocaleString('en-US')} events`;
-  if (high < 0) return noEdge(`${over}, the forecasts were worse than the market's price`);
-  // A run of favourites that all won has a narrow interval, because the sample holds no upset.
-  if (low <= 0 || gain.value <= DEVIATIONS_MIN * luck)
-    return noEdge(`${over}, the forecasts did not beat the market's price by more than chance would`);
-  return edge(`${over}, the forecasts beat the market's price by more than chance would`);
+  if (gain.interval[1] < 0) return noEdge(`${over}, the forecasts were worse than the market's price`);
+  return beatsChance(gain, luck)
+    ? edge(`${over}, the forecasts beat the market's price by more than chance would`)
+    : noEdge(`${over}, the forecasts did not beat the market's price by more than chance would`);
 }

@@ -1,5 +1,56 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { executions, type Execution } from '#strategies/trading/settings.ts';
+import { mapOption } from './map-option.ts';
+import { jsonOption } from './options.ts';
+
+export interface BacktestOptions {
+  readonly strategy?: string;
+  readonly forecasts?: string;
+  readonly param?: Record<string, string>;
+  readonly sweep?: Record<string, string>;
+  readonly series?: string[];
+  readonly execution: Execution;
+  readonly map?: Record<string, string>;
+  readonly report?: string;
+  readonly json?: boolean;
+}
+
+function namedValue(given: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^(\w+)=(.*)$/s.exec(given) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('Write NAME=VALUE.');
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
+  return { ...earlier, [name]: value! };
+}
 
 export function addBacktestCommand(program: Command): void {
-  program.command('backtest', { hidden: true });
+  program
+    .command('backtest')
+    .description('test a strategy on recordings, with no server')
+    .argument('<paths...>', 'recordings, or folders of them')
+    .option('--strategy <file-or-name>', 'a strategy file, or the name of a built-in one')
+    .addOption(
+      new Option(
+        '--forecasts <file>',
+        'a CSV of time, market and probability, in place of a strategy',
+      ).conflicts(['strategy', 'param', 'sweep', 'series']),
+    )
+    .option('--param <name=value>', 'set a parameter (repeatable)', namedValue)
+    .option('--sweep <name=a,b,...>', 'choose among these values, walk-forward (repeatable)', namedValue)
+    .option(
+      '--series <file>',
+      'a CSV of your own timestamped values (repeatable)',
+      (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
+    )
+    .addOption(
+      new Option('--execution <how>', 'take what is offered, or rest at the best bid')
+        .choices(executions)
+        .default('take'),
+    )
+    .addOption(mapOption())
+    .option('--report <file>', 'write a self-contained HTML report')
+    .addOption(jsonOption())
+    .action(async (paths: string[], options: BacktestOptions) => {
+      const { backtest } = await import('./backtest-run.ts');
+      await backtest(paths, options);
+    });
 }

@@ -1,0 +1,99 @@
+import type { Cash, Size } from '#base/money/index.ts';
+import type { BasketTerms } from '#markets/basket.ts';
+import type { MarketBoard } from '#markets/board.ts';
+import { grossOf } from '#markets/fees.ts';
+import type { Fill, Outcome } from '#markets/order.ts';
+import { judgeBasket } from '#risk/index.ts';
+import type { BasketEnding } from '#strategies/baskets/next-step.ts';
+import { BasketRun, type BasketOrder } from '../baskets/run.ts';
+import type { Account, WorkingOrder } from './account.ts';
+
+/** How often a basket that waits for a price looks at its books again. */
+const LOOK_EVERY_MS = 250;
+
+const cashOf = (fill: Fill): Cash => grossOf(fill) + (fill.side === 'buy' ? fill.fee : -fill.fee);
+
+function basketOrderOf({
+  terms: { marketId, side, size },
+  filled,
+  fills,
+  isLive,
+}: WorkingOrder): BasketOrder {
+  const cash = fills.reduce((sum, fill) => sum + cashOf(fill), 0);
+  return { marketId, side, filled, cash, provisional: 0, isLive, reserved: isLive ? size : 0 };
+}
+
+/** Works baskets leg by leg, as a desk's engine does. */
+export class Baskets {
+  readonly endings: Record<BasketEnding, number> = { complete: 0, unwound: 0, missed: 0, stopped: 0 };
+  readonly orderIds = new Set<string>();
+  readonly #account: Account;
+  readonly #board: MarketBoard;
+  readonly #strategy: string;
+  readonly #busyMarkets = new Set<string>();
+  readonly #held = new Map<string, Size>();
+  #opened = 0;
+
+  constructor(account: Account, board: MarketBoard, strategy: string) {
+    this.#account = account;
+    this.#board = board;
+    this.#strategy = strategy;
+  }
+
+  get opened(): number {
+    return this.#opened;
+  }
+
+  isOpenIn(marketId: string): boolean {
+    return this.#busyMarkets.has(marketId);
+  }
+
+  held(marketId: string, outcome: Outcome): Size {
+    return this.#held.get(`${outcome} ${marketId}`) ?? 0;
+  }
+
+  propose(terms: BasketTerms): void {
+    const { risk, nowMs } = this.#account;
+    const strategy = this.#strategy;
+    const legs = terms.legs.map(({ marketId }) => ({ listing: this.#board.get(marketId), feedAlive: true }));
+    const forecast = { strategy, atMs: nowMs };
+    const verdict = judgeBasket({ ...this.#account.standing(), terms, legs, risk, forecast });
+    this.#account.noteDenials(verdict.denials);
+    if (verdict.status === 'denied') return;
+
+    const id = `basket-${++this.#opened}`;
+    const run = new BasketRun(
+      { id, terms, strategy, acceptedAtMs: nowMs, approved: true },
+      risk,
+      this.#board,
+    );
+    for (const { marketId } of terms.legs) this.#busyMarkets.add(marketId);
+    this.#step(run, terms, []);
+  }
+
+  #step(run: BasketRun, basket: BasketTerms, orders: WorkingOrder[]): void {
+    const account = this.#account;
+    const stepAfter = (delayMs: number): void =>
+      account.later(delayMs, () => this.#step(run, basket, orders));
+    const step = run.next(orders.map(basketOrderOf), (terms) => account.requestFor(terms));
+    if (step.kind === 'wait') return stepAfter(Math.min(step.forMs, LOOK_EVERY_MS));
+    if (step.kind === 'end') {
+      this.endings[step.ending]++;
+      for (const { marketId } of basket.legs) this.#busyMarkets.delete(marketId);
+      return;
+    }
+    const order = account.send(step.terms, step.verdict, this.#strategy, ({ terms, filled }) => {
+      const { marketId, outcome, side } = terms;
+      this.#held.set(
+        `${outcome} ${marketId}`,
+        this.held(marketId, outcome) + (side === 'buy' ? filled : -filled),
+      );
+      run.reserve(orders.map(basketOrderOf));
+      // The other legs' quotes of this moment may not have been played yet.
+      stepAfter(1);
+    });
+    order.addsRisk = step.purpose === 'open';
+    orders.push(order);
+    this.orderIds.add(order.id);
+  }
+}

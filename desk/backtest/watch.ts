@@ -1,0 +1,160 @@
+import type { Inspection, SeriesRow } from '#connectors/recordings/index.ts';
+import { MarketBoard } from '#markets/board.ts';
+import type { MarketEvent, NewsEvent } from '#markets/events.ts';
+import type { ResultSource } from '#markets/market.ts';
+import type { MarketPair } from '#risk/index.ts';
+import { pricingInput, SEEN_MAX, type Known } from '#strategies/pricing/input.ts';
+import { pricingTrigger } from '#strategies/pricing/trigger.ts';
+import { SeriesShelf } from './series.ts';
+import { WatchedMarket } from './watched-market.ts';
+
+const HOUR_MS = 3_600_000;
+/** A recording can stop quoting a market long before its result. */
+const SILENCE_MS_MAX = 24 * HOUR_MS;
+/** Settled markets stay on the board for a while, so that a basket learns what became of its leg. */
+const SETTLED_KEPT_MAX = 1_000;
+const NO_POSITION = { yes: 0, no: 0 };
+
+export interface Surroundings {
+  readonly pairs: Inspection['pairs'];
+  readonly series: readonly SeriesRow[];
+}
+
+/** Every open market of a recording as it stands at the clock, and which of them are due a fresh price. */
+export class Watch {
+  readonly board = new MarketBoard();
+  /** How the results so far are known, with their counts. */
+  readonly resultSources = new Map<ResultSource, number>();
+  hasBarePrices = false;
+  readonly #markets = new Map<string, WatchedMarket>();
+  readonly #byEvent = new Map<string, Set<WatchedMarket>>();
+  readonly #twins = new Map<string, { readonly id: string; readonly inverted: boolean }>();
+  readonly #shelf: SeriesShelf;
+  readonly #changed = new Set<WatchedMarket>();
+  /** The longest unpriced first. */
+  readonly #priced = new Set<WatchedMarket>();
+  readonly #settledIds: string[] = [];
+  #pairs: MarketPair[] | undefined;
+  #listedCount = 0;
+
+  constructor({ pairs, series }: Surroundings) {
+    this.#shelf = new SeriesShelf(series);
+    for (const { kalshi, polymarket, inverted } of pairs)
+      this.#twins.set(kalshi, { id: polymarket, inverted }).set(polymarket, { id: kalshi, inverted });
+  }
+
+  get listedCount(): number {
+    return this.#listedCount;
+  }
+
+  /** Those with both sides listed. It is the same array until one of them changes. */
+  get pairs(): readonly MarketPair[] {
+    return (this.#pairs ??= [...this.#twins].flatMap(([id, { id: otherId, inverted }]) => {
+      const [kalshi, polymarket] = [this.board.get(id)?.market, this.board.get(otherId)?.market];
+      return kalshi?.venue === 'kalshi' && polymarket ? { kalshi, polymarket, inverted } : [];
+    }));
+  }
+
+  get hasChanges(): boolean {
+    return this.#changed.size > 0;
+  }
+
+  get(marketId: string): WatchedMarket | undefined {
+    return this.#markets.get(marketId);
+  }
+
+  /** Gives the market that changed. */
+  apply(event: Exclude<MarketEvent, NewsEvent>): WatchedMarket | undefined {
+    let watched = this.#markets.get(event.marketId);
+    if (watched && event.kind === 'listed') this.#leaveEvent(watched);
+    const listing = this.board.apply(event);
+    if (!listing) return undefined;
+    if (!watched) {
+      this.#markets.set(event.marketId, (watched = new WatchedMarket(listing)));
+      this.#listedCount++;
+    }
+    if (event.kind === 'listed') {
+      const { eventId } = listing.market;
+      if (this.#twins.has(event.marketId)) this.#pairs = undefined;
+      this.#byEvent.set(eventId, (this.#byEvent.get(eventId) ?? new Set()).add(watched));
+    }
+    if (event.kind === 'settled')
+      this.resultSources.set(event.source, (this.resultSources.get(event.source) ?? 0) + 1);
+    if (watched.note(event)) {
+      this.#changed.add(watched);
+      this.hasBarePrices ||= watched.barePrice !== undefined;
+    }
+    return watched;
+  }
+
+  readNews({ item, atMs }: NewsEvent): void {
+    for (const watched of item.marketIds.flatMap((id) => this.#markets.get(id) ?? [])) {
+      watched.readNews(item, atMs);
+      this.#changed.add(watched);
+    }
+  }
+
+  forget(watched: WatchedMarket): void {
+    this.#leaveEvent(watched);
+    this.#changed.delete(watched);
+    this.#priced.delete(watched);
+    this.#markets.delete(watched.listing.market.id);
+    if (this.#settledIds.push(watched.listing.market.id) > SETTLED_KEPT_MAX)
+      this.board.forget(this.#settledIds.shift()!);
+  }
+
+  /** Does Research's part, and gives the markets that Quant would now be woken for. */
+  takeDue(nowMs: number): WatchedMarket[] {
+    const candidates = [...this.#changed];
+    for (const watched of candidates) if (watched.mid !== undefined) watched.lookForActivity(nowMs);
+    for (const watched of this.#priced) {
+      if (nowMs - watched.priced!.atMs < HOUR_MS) break;
+      this.#priced.delete(watched);
+      const isQuoted = watched.barePrice === undefined && nowMs - watched.seenAtMs < SILENCE_MS_MAX;
+      if (isQuoted && !this.#changed.has(watched)) candidates.push(watched);
+    }
+    this.#changed.clear();
+    return candidates.filter((watched) => this.#claim(watched, nowMs));
+  }
+
+  /** As a strategy that holds nothing sees it. */
+  known(watched: WatchedMarket, nowMs: number): Known {
+    const { market } = watched.listing;
+    const { candles, signals, trades } = watched;
+    const related = (this.#byEvent.get(market.eventId) ?? new Set<WatchedMarket>())
+      .values()
+      .filter((other) => other !== watched && isOpen(other) && other.listing.market.venue === market.venue)
+      .take(SEEN_MAX.related)
+      .map(({ quote }) => quote)
+      .toArray();
+    const pair = this.#twins.get(market.id);
+    const other = pair && this.#markets.get(pair.id);
+    const twin =
+      other && isOpen(other)
+        ? { ...other.quote, inverted: pair.inverted, tradable: other.barePrice === undefined }
+        : undefined;
+    return pricingInput({
+      ...watched.quote,
+      ...this.#shelf.about(market, nowMs),
+      ...{ candles, signals, trades, related, twin, position: NO_POSITION, nowMs },
+    });
+  }
+
+  #claim(watched: WatchedMarket, nowMs: number): boolean {
+    const { mid, hasNewSignal } = watched;
+    if (mid === undefined || !pricingTrigger(watched.priced, { nowMs, mid, hasNewSignal })) return false;
+    watched.priced = { atMs: nowMs, mid };
+    watched.hasNewSignal = false;
+    this.#priced.delete(watched);
+    this.#priced.add(watched);
+    return true;
+  }
+
+  #leaveEvent(watched: WatchedMarket): void {
+    const { eventId } = watched.listing.market;
+    const members = this.#byEvent.get(eventId);
+    if (members?.delete(watched) && members.size === 0) this.#byEvent.delete(eventId);
+  }
+}
+
+const isOpen = ({ listing }: WatchedMarket): boolean => listing.status === 'open';

@@ -1,0 +1,88 @@
+import { CENT, type Price, type Size } from '#base/money/index.ts';
+import type { Listing } from '#markets/board.ts';
+import { midOf } from '#markets/book.ts';
+import { CANDLE_MS, extendCandle, type Candle } from '#markets/candles.ts';
+import { isBarePrice, type MarketEvent, type NewsEvent, type NewsItem } from '#markets/events.ts';
+import { SEEN_MAX, type QuoteFacts, type StoredSignal } from '#strategies/pricing/input.ts';
+import type { LastPricing } from '#strategies/pricing/trigger.ts';
+import { signalFromCandles } from '#strategies/research/activity.ts';
+import { signalFromNews } from '#strategies/research/news.ts';
+import type { Signal } from '#strategies/research/signal.ts';
+
+/** The mid of a wider book, such as one that is emptying at the close, is no closing price. */
+const CLOSING_SPREAD_MAX: Price = 10 * CENT;
+
+function keepLast<Item>(items: Item[], item: Item, countMax: number): void {
+  if (items.push(item) > countMax) items.shift();
+}
+
+/** What a desk would have stored of one market so far, and what its Research would have raised. */
+export class WatchedMarket {
+  readonly listing: Listing;
+  readonly candles: Candle[] = [];
+  readonly trades: { atMs: number; price: Price; size: Size }[] = [];
+  readonly signals: (Signal & StoredSignal)[] = [];
+  /** Undefined while it is not open. */
+  mid: Price | undefined;
+  /** The price in a file of prices without quotes. */
+  barePrice: Price | undefined;
+  /** Undefined until a price has followed the first. */
+  closingMid: Price | undefined;
+  seenAtMs = -Infinity;
+  priced: LastPricing | undefined;
+  hasNewSignal = false;
+  #firstMidAtMs = Infinity;
+  #candleEndsAtMs = -Infinity;
+
+  constructor(listing: Listing) {
+    this.listing = listing;
+  }
+
+  get quote(): QuoteFacts {
+    const { market, book } = this.listing;
+    return { market, depth: book.depth(SEEN_MAX.levels), price: this.barePrice };
+  }
+
+  /** Gives whether it deserves a fresh look. Most events change only the depth, and do not. */
+  note(event: Exclude<MarketEvent, NewsEvent>): boolean {
+    const { book, status, market } = this.listing;
+    const { atMs } = event;
+    let traded: Size = 0;
+    if (event.kind === 'snapshot') this.barePrice = undefined;
+    else if (event.kind === 'trade') {
+      traded = event.size;
+      if (!isBarePrice(event))
+        keepLast(this.trades, { atMs, price: event.price, size: traded }, SEEN_MAX.trades);
+      else if (book.fault !== undefined) this.barePrice = event.price;
+    }
+    const { bid, ask } = book;
+    const before = this.mid;
+    const mid = (this.mid = status === 'open' ? (midOf(bid, ask) ?? this.barePrice) : undefined);
+    if (mid === undefined) return false;
+
+    this.seenAtMs = atMs;
+    if (atMs <= this.#firstMidAtMs) this.#firstMidAtMs = atMs;
+    else if ((ask ?? 0) - (bid ?? 0) <= CLOSING_SPREAD_MAX && atMs <= (market.closeAtMs ?? atMs))
+      this.closingMid = mid;
+    const isSameMinute = atMs < this.#candleEndsAtMs;
+    if (isSameMinute && mid === before && traded === 0) return false;
+    const candle = extendCandle(isSameMinute ? this.candles.pop() : undefined, atMs, mid, traded);
+    keepLast(this.candles, candle, SEEN_MAX.candles);
+    this.#candleEndsAtMs = candle.startMs + CANDLE_MS;
+    return true;
+  }
+
+  readNews(item: NewsItem, nowMs: number): void {
+    this.#raise(signalFromNews({ item, market: this.listing.market, mid: this.mid, nowMs }));
+  }
+
+  lookForActivity(nowMs: number): void {
+    this.#raise(signalFromCandles({ candles: this.candles, earlier: this.signals, nowMs }));
+  }
+
+  #raise(signal: Signal | undefined): void {
+    if (!signal || this.signals.some(({ key }) => key === signal.key)) return;
+    keepLast(this.signals, { ...signal, id: signal.key }, SEEN_MAX.signals);
+    this.hasNewSignal = true;
+  }
+}
