@@ -2,6 +2,7 @@ import type { MarketEvent, MarketFeed } from '#markets/events.ts';
 import type { StatedPair } from './catalog.ts';
 import type { ColumnMap, ReadOptions } from './csv/column-map.ts';
 import { findRecordings } from './find.ts';
+import type { Context } from './formats/format.ts';
 import { describeCount } from './limits.ts';
 import { Listings } from './listings.ts';
 import { mergeTapes } from './merge.ts';
@@ -21,13 +22,52 @@ export interface Inspection {
   readonly series: SeriesRow[];
 }
 
+export interface FeedOptions {
+  /** Told how much has been read, from 0 to 1. */
+  readonly onProgress?: ((share: number) => void) | undefined;
+}
+
+/** Dispose of it, which frees the temporary files of its tables. */
+export interface LoadedRecordings extends Inspection, Disposable {
+  open(options?: FeedOptions): MarketFeed;
+}
+
 /** Finds the recordings that the paths stand for, and refuses those whose opening shows them to be unusable. */
-export async function inspectRecordings(
+export function inspectRecordings(
   paths: readonly string[],
   { map = {} }: ReadOptions = {},
 ): Promise<Inspection> {
+  return inspect(paths, map, undefined);
+}
+
+/** Inspects recordings for feeds that follow at once, so that each table is parsed and sorted only one time. */
+export async function loadRecordings(
+  paths: readonly string[],
+  { map = {} }: ReadOptions = {},
+): Promise<LoadedRecordings> {
+  const kept: Context['kept'] = new Map();
+  const dispose = (): void => {
+    for (const { prices } of kept.values()) prices.close();
+    kept.clear();
+  };
+  try {
+    const inspection = await inspect(paths, map, kept);
+    return {
+      ...inspection,
+      open: (options = {}) => ({
+        [Symbol.asyncIterator]: () => readFeed(inspection.files, map, options, kept),
+      }),
+      [Symbol.dispose]: dispose,
+    };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+}
+
+async function inspect(paths: readonly string[], map: ColumnMap, kept: Context['kept']): Promise<Inspection> {
   const warnings = new Set<string>();
-  const { recordings, context } = await findRecordings(paths, map, (warning) => warnings.add(warning));
+  const { recordings, context } = await findRecordings(paths, map, (warning) => warnings.add(warning), kept);
   for (const recording of recordings) {
     await checkOpening(recording, context, { eventsMin: EVENTS_INSPECTED, needsTimes: true });
   }
@@ -47,16 +87,24 @@ export async function inspectRecordings(
 }
 
 /** The recordings as one feed. Each pass over it reads them from the start, and gives the same events. */
-export function openRecordings(paths: readonly string[], { map = {} }: ReadOptions = {}): MarketFeed {
-  return { [Symbol.asyncIterator]: () => readFeed(paths, map) };
+export function openRecordings(
+  paths: readonly string[],
+  { map = {}, ...options }: ReadOptions & FeedOptions = {},
+): MarketFeed {
+  return { [Symbol.asyncIterator]: () => readFeed(paths, map, options, undefined) };
 }
 
-async function* readFeed(paths: readonly string[], map: ColumnMap): AsyncGenerator<MarketEvent[]> {
-  const set = await findRecordings(paths, map, () => {});
+async function* readFeed(
+  paths: readonly string[],
+  map: ColumnMap,
+  { onProgress }: FeedOptions,
+  kept: Context['kept'],
+): AsyncGenerator<MarketEvent[]> {
+  const set = await findRecordings(paths, map, () => {}, kept);
   const listings = new Listings(set.context);
   const isListed = (marketId: string): boolean => listings.isListed(marketId);
   let results: HeldResults | undefined;
-  for await (const batch of mergeTapes(set, { markMessages: false, needsTimes: true })) {
+  for await (const batch of mergeTapes(set, { markMessages: false, needsTimes: true, onProgress })) {
     results ??= new HeldResults(set);
     const feed: MarketEvent[] = [];
     for (const event of batch) {

@@ -27,6 +27,7 @@ export async function findRecordings(
   paths: readonly string[],
   map: ColumnMap,
   warn: Warn,
+  kept?: Context['kept'],
 ): Promise<RecordingSet> {
   checkMap(map);
   const givenPaths = paths.map((name) => path.resolve(name)).sort();
@@ -65,7 +66,15 @@ export async function findRecordings(
   const readSize = recordings.length <= FEW_RECORDINGS ? 'large' : 'small';
   return {
     recordings,
-    context: { catalog, tables: new Map(), tokens: new TokenPairs(), yesAssumed: new Set(), readSize, warn },
+    context: {
+      catalog,
+      kept,
+      tables: new Map(),
+      tokens: new TokenPairs(),
+      yesAssumed: new Set(),
+      readSize,
+      warn,
+    },
   };
 }
 

@@ -2,6 +2,7 @@ import { Refusal } from '#base/errors.ts';
 import type { RecordingSet } from './find.ts';
 import type { Recording } from './formats/format.ts';
 import { precedes, removeFirst, siftDown } from './heap.ts';
+import { trackProgress } from './progress.ts';
 import { checkOpening, readTape, type TapeEvent } from './tape.ts';
 
 const EVENTS_PER_BATCH = 2_000;
@@ -20,13 +21,14 @@ interface Cursor {
 /** All the tapes' events by time, each tape in its own order. A tape is open only while the clock is within it. */
 export async function* mergeTapes(
   { recordings, context }: RecordingSet,
-  options: { markMessages: boolean; needsTimes: boolean },
+  options: { markMessages: boolean; needsTimes: boolean; onProgress?: ((share: number) => void) | undefined },
 ): AsyncGenerator<TapeEvent[]> {
   const heap: Cursor[] = [];
+  const progress = options.onProgress && (await trackProgress(recordings, options.onProgress));
   for (const [rank, recording] of recordings.entries()) {
     // Finding where a table starts takes reading all of it, so it is opened at once instead.
     const atMs = recording.columns ? -Infinity : await checkOpening(recording, context, options);
-    const batches = readTape(recording, context, options);
+    const batches = readTape(recording, { ...context, onRead: progress?.[rank] }, options);
     heap.push({ recording, rank, batches, batch: [], index: 0, atMs });
   }
   heap.sort((a, b) => (precedes(a, b) ? -1 : 1));

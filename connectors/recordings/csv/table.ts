@@ -2,7 +2,7 @@ import { CsvError, parse } from 'csv-parse';
 import { Unreadable } from '../../frames/fields.ts';
 import { describeBytes, limits } from '../limits.ts';
 import { located, refuseLine } from '../problems.ts';
-import { nameOf, type Source } from '../text/bytes.ts';
+import { nameOf, type Reading, type Source } from '../text/bytes.ts';
 import { readLines } from '../text/lines.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -65,7 +65,7 @@ function splitLine(text: string, delimiter: string): string[] | undefined {
 }
 
 /** The rows below the header, in batches, without blank rows and repeats of the header. */
-export async function* readRows(source: Source, header: Header): AsyncGenerator<Row[]> {
+export async function* readRows(source: Source, header: Header, reading?: Reading): AsyncGenerator<Row[]> {
   const rows: Row[] = [];
   const rowOf = rowMaker(header);
   let line = header.line + 1;
@@ -77,7 +77,7 @@ export async function* readRows(source: Source, header: Header): AsyncGenerator<
   };
 
   try {
-    for await (const { first, lines } of readLines(source)) {
+    for await (const { first, lines } of readLines(source, reading)) {
       let index = Math.max(0, header.line + 1 - first);
       while (!feed && index < lines.length) {
         const cells = splitLine(lines[index]!, header.delimiter);

@@ -3,7 +3,8 @@ import type { TokenPairs } from '../../polymarket/tokens.ts';
 import type { Catalog } from '../catalog.ts';
 import type { SeriesRow } from '../own-data.ts';
 import type { Warn } from '../problems.ts';
-import type { ReadSize } from '../text/bytes.ts';
+import type { TableLoader } from '../tables/table-loader.ts';
+import type { Reading } from '../text/bytes.ts';
 
 export interface LoadedTable {
   readonly lastAtMsByMarket: ReadonlyMap<string, number>;
@@ -11,14 +12,15 @@ export interface LoadedTable {
 }
 
 /** What the recordings that are read together have in common. */
-export interface Context {
+export interface Context extends Reading {
   readonly catalog: Catalog;
   /** By file. Every table is here before the first event is given. */
   readonly tables: Map<string, LoadedTable>;
+  /** Keeps tables that have been sorted, by file, for the next reading. */
+  readonly kept?: Map<string, TableLoader> | undefined;
   readonly tokens: TokenPairs;
   /** Markets whose YES token nothing named. A result from outside the tape could be the wrong way round. */
   readonly yesAssumed: Set<string>;
-  readonly readSize: ReadSize;
   readonly warn: Warn;
 }
 

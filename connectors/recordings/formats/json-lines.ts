@@ -48,8 +48,9 @@ export async function* readFrames(
   file: string,
   mapper: FrameMapper,
   emit: Emit,
-  { readSize, warn }: Context,
+  context: Context,
 ): AsyncGenerator<void> {
+  const { warn } = context;
   const untimed: { frame: unknown; line: number }[] = [];
   let untimedLength = 0;
   let clockMs = UNTIMED;
@@ -86,7 +87,7 @@ export async function* readFrames(
     deliver(frame, line);
   };
 
-  for await (const { first, lines, unterminated } of readLines(file, readSize)) {
+  for await (const { first, lines, unterminated } of readLines(file, context)) {
     let index = 0;
     try {
       if (unterminated && isCutOff(lines[0]!)) warn(`${file}, line ${first} is cut off, and is left out.`);

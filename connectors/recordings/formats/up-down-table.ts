@@ -22,12 +22,12 @@ export const upDownTable: Format = (file, opening) => {
   const depth = header.columns.filter((column) => column.startsWith('bid_px_up_')).length;
   return {
     file,
-    async *read({ catalog }, emit) {
+    async *read({ catalog, onRead }, emit) {
       const marketId = marketIdOfFile(file, catalog);
       const [numbers, times] = [new NumberCells(), new TimeCells()];
       const newTrades = tradeReader(marketId, numbers);
       let atMs = UNTIMED;
-      for await (const rows of readRows(file, header)) {
+      for await (const rows of readRows(file, header, { readSize: 'small', onRead })) {
         for (const row of rows) {
           try {
             atMs = Math.max(atMs, times.time('ts_ms', row.cell('ts_ms') ?? '', row.line));

@@ -25,10 +25,10 @@ export const vigilRecording: Format = (file, opening) => {
     file,
     live,
     booksOptional: true,
-    async *read({ readSize, warn }, emit) {
+    async *read({ readSize, onRead, warn }, emit) {
       const take = lineReader(file, emit, warn);
       try {
-        for await (const { first: firstLine, lines, unterminated } of readLines(file, readSize)) {
+        for await (const { first: firstLine, lines, unterminated } of readLines(file, { readSize, onRead })) {
           if (live && unterminated && isCutOff(lines[0]!))
             warn(`${file}, line ${firstLine} is cut off, and is left out.`);
           else for (const [index, text] of lines.entries()) take(text, firstLine + index);

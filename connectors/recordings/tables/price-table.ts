@@ -29,26 +29,37 @@ export function priceTable(file: string, opening: readonly string[], map: Column
     columns: table.header.columns,
     booksOptional: unquoted.length === legs.length,
     async *read(context, emit) {
-      await checkUnpackedSize(file, limits.tableBytes);
-      const idOfFile = (venue: string): string =>
-        context.catalog.inFile(file).find(({ marketId }) => marketId.startsWith(`${venue}:`))?.marketId ??
-        `${venue}:${optionalText(stemOf(file)) ?? 'unnamed'}`;
-      let loader: TableLoader | undefined;
+      const loader = context.kept?.get(file) ?? (await load(file, table, context));
+      context.kept?.set(file, loader);
       try {
-        await scanTable(table, context.warn, (cells) => {
-          loader?.prices.close();
-          const current = (loader = new TableLoader(file, table, cells, idOfFile));
-          return (row) => current.take(row);
-        });
-        const settling = share(file, loader!, settlesOnItsRow(table, columns), context);
+        const settling = share(file, loader, settlesOnItsRow(table, columns), context);
         const isQuoted = ({ id }: TableMarket): boolean =>
           !unquoted.some(({ venue = '' }) => id.startsWith(venue));
-        yield* replay(file, loader!, { settling, isQuoted }, context, emit);
+        yield* replay(file, loader, { settling, isQuoted }, context, emit);
       } finally {
-        loader?.prices.close();
+        if (!context.kept) loader.prices.close();
       }
     },
   };
+}
+
+async function load(file: string, table: Table, { catalog, warn }: Context): Promise<TableLoader> {
+  await checkUnpackedSize(file, limits.tableBytes);
+  const idOfFile = (venue: string): string =>
+    catalog.inFile(file).find(({ marketId }) => marketId.startsWith(`${venue}:`))?.marketId ??
+    `${venue}:${optionalText(stemOf(file)) ?? 'unnamed'}`;
+  let loader: TableLoader | undefined;
+  try {
+    await scanTable(table, warn, (cells) => {
+      loader?.prices.close();
+      const current = (loader = new TableLoader(file, table, cells, idOfFile));
+      return (row) => current.take(row);
+    });
+  } catch (error) {
+    loader?.prices.close();
+    throw error;
+  }
+  return loader!;
 }
 
 /** Elsewhere a result is added to the rows afterwards, and must be kept back until it was known. */
@@ -103,7 +114,7 @@ function* replay(
   file: string,
   { prices, markets, unnamed }: TableLoader,
   { settling, isQuoted }: Treatment,
-  { catalog, readSize }: Context,
+  { catalog, readSize, onRead }: Context,
   emit: Emit,
 ): Generator<void, void> {
   const states = markets.all.map((market) => ({
@@ -116,13 +127,19 @@ function* replay(
   let events: FrameEvent[] = [];
   let previous: Observation | undefined;
   let count = 0;
+  let nextPause = rowsByReadSize[readSize];
   for (const observation of prices.inOrder()) {
     const { atMs, line, terms, bids, asks, price } = observation;
     if (previous && (previous.line !== line || previous.atMs !== atMs)) {
       emit(events, previous.atMs, previous.line);
       events = [];
-      if (++count % rowsByReadSize[readSize] === 0) yield;
+      if (count >= nextPause) {
+        nextPause += rowsByReadSize[readSize];
+        onRead?.(count / prices.count);
+        yield;
+      }
     }
+    count++;
     previous = observation;
     const state = states[observation.market]!;
     const { id: marketId, stated: result, guessedTerms } = state.market;
@@ -149,5 +166,6 @@ function* replay(
     if (settles) events.push({ kind: 'settled', atMs, marketId, ...result.result });
   }
   if (previous) emit(events, previous.atMs, previous.line);
+  onRead?.(1);
   yield;
 }

@@ -18,9 +18,11 @@ export interface Observation extends LegPrices {
 /** A table's observations, put in order of time. */
 export class SortedPrices {
   readonly #sorter = new TimeSorter(WIDTH);
+  count = 0;
 
   /** One that `comesLast` follows the others of its instant, wherever its row stands. */
   add({ atMs, line, market, terms, bids, asks, price = NONE }: Observation, comesLast: boolean): void {
+    this.count++;
     const key = comesLast ? atMs + 0.5 : atMs;
     for (let depth = 0; depth < Math.max(1, bids.length, asks.length); depth++) {
       const [bid, ask] = [bids[depth] ?? NO_LEVEL, asks[depth] ?? NO_LEVEL];

@@ -27,7 +27,9 @@ interface Run {
 export class TimeSorter {
   readonly #width: number;
   readonly #runLength: number;
-  readonly #runs: Run[] = [];
+  /** Where each run of the temporary file ends. */
+  readonly #ends: number[] = [];
+  #held: Float64Array | undefined;
   #unsorted: Float64Array;
   #length = 0;
   #descriptor: number | undefined;
@@ -48,15 +50,20 @@ export class TimeSorter {
     for (const number of record) this.#unsorted[this.#length++] = number;
   }
 
-  /** Call it once, after the last `add`. Each record is overwritten by the next. */
+  /** Ends the adding. It may be called again, and each record is overwritten by the next. */
   *sorted(): Generator<Float64Array, void> {
-    const runs = this.#runs;
-    if (runs.length > 0 || this.#length > RECORDS_PER_BLOCK * this.#width) this.#spill();
-    else if (this.#length > 0)
-      runs.push({ rank: 0, atMs: 0, block: this.#sort(), offset: 0, position: 0, end: 0 });
+    if (this.#length > RECORDS_PER_BLOCK * this.#width || (this.#length > 0 && this.#ends.length > 0))
+      this.#spill();
+    else if (this.#length > 0) this.#held = this.#sort();
     this.#unsorted = new Float64Array();
+
+    const runs = this.#ends.map((end, rank): Run => {
+      const block = new Float64Array(RECORDS_PER_BLOCK * this.#width);
+      return { rank, atMs: 0, block, offset: block.length, position: this.#ends[rank - 1] ?? 0, end };
+    });
+    if (this.#held) runs.push({ rank: 0, atMs: 0, block: this.#held, offset: 0, position: 0, end: 0 });
     for (const run of runs) this.#ready(run);
-    const heap = runs.toSorted((a, b) => (precedes(a, b) ? -1 : 1));
+    const heap = runs.sort((a, b) => (precedes(a, b) ? -1 : 1));
 
     const record = new Float64Array(this.#width);
     for (let run = heap[0]; run; run = heap[0]) {
@@ -107,10 +114,7 @@ export class TimeSorter {
       const problem = `A table is sorted through a file in ${tmpdir()}, which cannot be written (${messageOf(error)})`;
       throw new Refusal('unavailable', `${problem}. Make room there, or set TMPDIR.`);
     }
-    const position = this.#runs.at(-1)?.end ?? 0;
-    const block = new Float64Array(RECORDS_PER_BLOCK * this.#width);
-    const [rank, end] = [this.#runs.length, position + sorted.length];
-    this.#runs.push({ rank, atMs: 0, block, offset: block.length, position, end });
+    this.#ends.push((this.#ends.at(-1) ?? 0) + sorted.length);
   }
 }
 

@@ -15,6 +15,12 @@ export type Source = string | { readonly name: string; readonly bytes: Buffer };
 
 export const nameOf = (source: Source): string => (typeof source === 'string' ? source : source.name);
 
+export interface Reading {
+  readonly readSize: ReadSize;
+  /** Told how much of the file has been read, from 0 to 1. */
+  readonly onRead?: ((share: number) => void) | undefined;
+}
+
 interface Store {
   readonly length: number;
   readAt(position: number, length: number): Promise<Buffer>;
@@ -24,7 +30,7 @@ interface Store {
 /** A file's bytes, unpacked when they are gzip, whatever its name. A file always gives the same chunks. */
 export async function* readBytes(
   source: Source,
-  size: ReadSize,
+  { readSize: size, onRead }: Reading,
   bytesMax: number = limits.fileBytes,
 ): AsyncGenerator<Buffer> {
   const store = await openStore(source);
@@ -41,6 +47,7 @@ export async function* readBytes(
       // The thread pool makes the next chunk while the caller works on this one, and may fail before it is asked.
       ahead = chunks.next();
       ahead.catch(() => {});
+      onRead?.(Math.min(1, counted.storedLength / store.length));
       yield chunk.value;
     }
   } finally {

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { codeOf, messageOf, Refusal } from '#base/errors.ts';
 import { describeBytes, limits } from '../limits.ts';
 import { refuseFile, refuseLine, refuseSize } from '../problems.ts';
-import { nameOf, readBytes, type ReadSize, type Source } from './bytes.ts';
+import { nameOf, readBytes, type Reading, type Source } from './bytes.ts';
 
 const LF = 10;
 const CR = 13;
@@ -26,14 +26,17 @@ export class GzipCutOff extends Refusal {
 }
 
 /** A text file in batches of lines: plain or gzipped, in UTF-8, UTF-16 or Windows-1252, with any line ends. */
-export async function* readLines(source: Source, size: ReadSize = 'small'): AsyncGenerator<Lines> {
+export async function* readLines(
+  source: Source,
+  reading: Reading = { readSize: 'small' },
+): AsyncGenerator<Lines> {
   const file = nameOf(source);
   let first = 1;
   let held: Buffer[] = [];
   let heldBytes = 0;
   let afterCr = false;
   try {
-    for await (const bytes of asEightBit(readBytes(source, size))) {
+    for await (const bytes of asEightBit(readBytes(source, reading))) {
       const chunk: Buffer = afterCr && bytes[0] === LF ? bytes.subarray(1) : bytes;
       afterCr = chunk.at(-1) === CR;
       const end = Math.max(chunk.lastIndexOf(LF), chunk.lastIndexOf(CR)) + 1;

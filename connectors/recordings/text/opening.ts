@@ -28,7 +28,7 @@ export async function readOpening(source: Source): Promise<string[]> {
 export async function checkFitsInMemory(source: Source): Promise<void> {
   await checkUnpackedSize(source, limits.heldBytes);
   let lineCount = 0;
-  for await (const { lines } of readLines(source, 'large')) {
+  for await (const { lines } of readLines(source, { readSize: 'large' })) {
     lineCount += lines.length;
     if (lineCount <= limits.heldLines) continue;
     const most = `${describeCount(limits.heldLines)} lines and ${describeBytes(limits.heldBytes)} unpacked`;
@@ -38,7 +38,7 @@ export async function checkFitsInMemory(source: Source): Promise<void> {
 
 export async function checkUnpackedSize(source: Source, bytesMax: number): Promise<void> {
   try {
-    const chunks = readBytes(source, 'large', bytesMax);
+    const chunks = readBytes(source, { readSize: 'large' }, bytesMax);
     while (!(await chunks.next()).done);
   } catch (error) {
     // Damage is left for the reader, which can name the line.
