@@ -92,7 +92,7 @@ export const addPoints = defineCommand({
   summary: 'Add points to a series of your own. One at the same time, about the same thing, is replaced',
   route: 'POST /series/:name',
   access: canOnDesk.forecast,
-  subject: (series) => `strategy:series/${series.name}`,
+  subject: (series) => `series:${series.name}`,
   input: z.strictObject({ name, points: z.array(pointSchema).min(1).max(POINTS_PER_REQUEST_MAX) }),
   output: seriesSchema,
   async handler(change, input) {
@@ -130,7 +130,7 @@ export const removeSeries = defineCommand({
   summary: 'Remove a series with all its points',
   route: 'DELETE /series/:name',
   access: canOnDesk.writeStrategies,
-  subject: (_result, series) => `strategy:series/${series.name}`,
+  subject: (_result, series) => `series:${series.name}`,
   input: z.strictObject({ name }),
   output: z.object({}),
   async handler({ db, companyId }, series) {

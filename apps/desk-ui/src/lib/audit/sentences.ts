@@ -24,6 +24,9 @@ const phrases: Readonly<Record<string, string>> = {
   'desk.setState': "set the desk's state",
   'desk.update': "changed the replay's speed",
   'desk.updateLimits': 'changed the limits',
+  'feeds.add': 'added a news feed',
+  'feeds.remove': 'removed a news feed',
+  'feeds.setSearch': 'set up the news search',
   'fills.book': 'booked a fill',
   'fills.expect': 'noted a provisional fill',
   'fills.void': 'voided a fill',
@@ -50,6 +53,14 @@ const phrases: Readonly<Record<string, string>> = {
   'runs.start': 'started a run',
   'settlements.book': 'booked a settlement',
   'signals.raise': 'raised a signal',
+  'series.addPoints': 'added to a series',
+  'series.remove': 'removed a series',
+  'strategies.add': 'added a strategy',
+  'strategies.recalibrate': 'recalibrated the strategies',
+  'strategies.remove': 'removed a strategy',
+  'strategies.setAside': 'set a strategy aside',
+  'strategies.setCapital': "set a strategy's capital",
+  'strategies.setWeight': "changed a strategy's weight",
   'tickets.checkOut': 'took a ticket',
   'tickets.comment': 'commented on a ticket',
   'tickets.create': 'opened a ticket',
@@ -98,6 +109,7 @@ export function gistOf({ data, subject }: AuditEntry): string {
   const { side, size, outcome, price, profit, amount, name, execution, market, strategy, reason } =
     Object.fromEntries(texts);
   if (subject === 'desk:pauses') return [market ?? strategy, reason].filter(Boolean).join(': ');
+  if (name && texts.has('capital')) return `${name}: ${exactDollars(texts.get('capital')!)}`;
   if (name && execution) return `${name}: ${execution}`;
   if (side && size && outcome && price) return `${side} ${size} ${outcome.toUpperCase()} at ${cents(price)}`;
   if (profit) return `${signedDollars(profit)} after fees`;

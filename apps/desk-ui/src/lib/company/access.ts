@@ -4,8 +4,9 @@ export type Level = Member['level'];
 
 export const levels: Readonly<Record<Level, string>> = {
   owner: 'Does everything, including agents, budgets, people, venues and their keys.',
-  trader: 'Does what a quant does, approves and places orders, tightens limits, and halts the desk.',
-  quant: 'Writes tickets, and wakes, pauses and resumes agents.',
+  trader:
+    'Approves and places orders, gives strategies capital, tightens limits, halts the desk, and steers agents.',
+  quant: 'Adds strategies, posts forecasts, writes tickets, and wakes, pauses and resumes agents.',
   viewer: 'Reads everything and changes nothing.',
 };
 
@@ -13,6 +14,7 @@ export const levels: Readonly<Record<Level, string>> = {
 const levelsByAbility = {
   manage: ['owner'],
   trade: ['owner', 'trader'],
+  forecast: ['owner', 'quant'],
   work: ['owner', 'trader', 'quant'],
 } as const satisfies Record<string, Level[]>;
 

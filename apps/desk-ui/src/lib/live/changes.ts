@@ -22,6 +22,7 @@ export type Topic =
   | 'proposal'
   | 'report'
   | 'run'
+  | 'series'
   | 'settlement'
   | 'signal'
   | 'strategy'

@@ -20,9 +20,10 @@ export function destinationsOf(workspace: Workspace): Destination[][] {
     to('Venues', 'venue', 'venues'),
     to('Reports', 'report', 'reports'),
   ];
+  const workbench = [to('Strategies', 'forecast', 'strategies')];
   return [
     [to('Overview', 'overview'), to('Inbox', 'inbox', 'inbox')],
-    ...(workspace.desk ? [trading] : []),
+    ...(workspace.desk ? [trading, workbench] : []),
     [to('Org chart', 'org', 'agents'), to('Tickets', 'ticket', 'tickets'), to('Goals', 'goal', 'goals')],
     [to('Audit trail', 'audit', 'audit'), to('Settings', 'settings', 'settings')],
   ];
