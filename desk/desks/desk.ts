@@ -14,7 +14,12 @@ export type DeskMode = z.output<typeof deskMode>;
 export type FeedSource =
   | { readonly kind: 'venues' }
   | { readonly kind: 'practice'; readonly seed: number; readonly startMs: number }
-  | { readonly kind: 'recordings'; readonly files: readonly string[]; readonly fingerprint: string };
+  | {
+      readonly kind: 'recordings';
+      readonly files: readonly string[];
+      readonly map?: Readonly<Record<string, string>> | undefined;
+      readonly fingerprint: string;
+    };
 
 const feedStatus = z
   .enum(['starting', 'running', 'slowed', 'ended', 'failed'])

@@ -37,6 +37,7 @@ const sectionSchema = z.strictObject({
     .default([]),
   venues: z.partialRecord(z.enum(venues), settingsSchema.partial()).default({}),
   recordings: z.array(requiredText(4_096)).min(1).max(10_000).optional(),
+  map: z.record(z.string().max(100), z.string().max(300)).optional(),
   seed: z.int().optional(),
   speed: speed.optional(),
 });
@@ -44,7 +45,8 @@ const sectionSchema = z.strictObject({
 type Section = z.output<typeof sectionSchema>;
 
 async function sourceOf(section: Section): Promise<{ source: FeedSource; warnings: string[] }> {
-  const { mode, recordings, seed } = section;
+  const { mode, recordings, map, seed } = section;
+  if (map && !recordings) throw invalidField('desk.map', 'is for recordings, and this desk has none');
   if (mode === 'paper') {
     const misplaced = (['recordings', 'seed', 'speed'] as const).find(
       (field) => section[field] !== undefined,
@@ -60,8 +62,8 @@ async function sourceOf(section: Section): Promise<{ source: FeedSource; warning
   if (seed !== undefined)
     throw invalidField('desk.seed', 'is for the practice markets, and this desk has recordings');
   const { fingerprintOf, inspectRecordings } = await import('#connectors/recordings/index.ts');
-  const { files, warnings } = await inspectRecordings(recordings);
-  return { source: { kind: 'recordings', files, fingerprint: await fingerprintOf(files) }, warnings };
+  const { files, warnings } = await inspectRecordings(recordings, { map });
+  return { source: { kind: 'recordings', files, map, fingerprint: await fingerprintOf(files) }, warnings };
 }
 
 function venuesOf(section: Section): NewVenue[] {
