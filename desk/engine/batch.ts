@@ -10,6 +10,7 @@ import type { OrderTerms } from '#markets/order.ts';
 import type { Position } from '#risk/index.ts';
 import type { JournalEntry } from '../ledger/journal.ts';
 import type { ProposalStatus, StatedReason, StoredVerdict } from '../proposals/proposal.ts';
+import type { DeskBasket } from './baskets/desk-basket.ts';
 import type { DeskOrder } from './desk-order.ts';
 
 export type NewRow<Table extends keyof Tables> = Omit<Insertable<Tables[Table]>, 'companyId'>;
@@ -34,6 +35,9 @@ export class Batch {
   readonly candles: NewRow<'candles'>[] = [];
   readonly news: NewRow<'news'>[] = [];
   readonly proposals = new Set<DeskProposal>();
+  /** The proposals that the engine has made itself, for the orders of baskets. */
+  readonly legProposals: NewRow<'proposals'>[] = [];
+  readonly baskets = new Set<DeskBasket>();
   readonly orders = new Set<DeskOrder>();
   /** By key. */
   readonly fills = new Map<string, FillRow>();
@@ -42,7 +46,7 @@ export class Batch {
   readonly positions = new Map<string, Position>();
   readonly equitySamples: NewRow<'equitySamples'>[] = [];
   readonly approvalRequests: ApprovalRequest[] = [];
-  readonly voidedApprovals: { proposalId: string; reason: string }[] = [];
+  readonly voidedApprovals: { kind: string; subjectId: string; reason: string }[] = [];
   readonly happenings: [action: string, happening: Happening][] = [];
   readonly wakes: (WakeReason & { role: string })[] = [];
   readonly tickets: { title: string; body: string; cause: string }[] = [];

@@ -10,10 +10,7 @@ import type { RiskState } from '#risk/index.ts';
 import { describeTerms } from '../orders/terms.ts';
 import type { Batch } from './batch.ts';
 import type { Bookkeeper } from './bookkeeper.ts';
-import type { DeskOrder } from './desk-order.ts';
-
-/** Polymarket's sizes of an order and of its trades can differ in the last decimals. */
-const MATCH_TOLERANCE = 10_000;
+import { hasAllMatches, type DeskOrder } from './desk-order.ts';
 
 /** The working orders, moved on by whatever their venue says of them. */
 export class Blotter {
@@ -117,8 +114,7 @@ export class Blotter {
   /** An order stays reserved until every fill that the venue counts has arrived and is final. */
   #endIfComplete(order: DeskOrder): boolean {
     const { ending, filled, voided, terms } = order;
-    if (order.provisional > 0) return false;
-    if (filled < terms.size && (!ending || filled + voided + MATCH_TOLERANCE <= ending.matched)) return false;
+    if (order.provisional > 0 || !hasAllMatches(order)) return false;
 
     if (!ending || filled >= terms.size || (ending.state === 'filled' && voided === 0))
       this.#move(order, 'filled');

@@ -10,6 +10,7 @@ import type { NewRow } from './batch.ts';
 /** An order as its engine holds it. */
 export interface DeskOrder extends SentOrder {
   readonly proposalId: string;
+  readonly basketId: string | null;
   readonly author: ActorRef;
   readonly unapprovedRisk: Cash;
   readonly reduces: boolean;
@@ -32,6 +33,17 @@ export interface DeskOrder extends SentOrder {
   isSeenOpen?: boolean;
 }
 
+/** Polymarket's sizes of an order and of its trades can differ in the last decimals. */
+const MATCH_TOLERANCE = 10_000;
+
+/** No more of it can match, and every fill that its venue counts has arrived, final or not. */
+export function hasAllMatches({ terms, ending, filled, provisional, voided }: DeskOrder): boolean {
+  const standing = filled + provisional;
+  return (
+    standing >= terms.size || (ending !== undefined && standing + voided + MATCH_TOLERANCE > ending.matched)
+  );
+}
+
 export function deskOrderOf(row: Selectable<Tables['orders']>): DeskOrder {
   return {
     ...row,
@@ -45,10 +57,10 @@ export function deskOrderOf(row: Selectable<Tables['orders']>): DeskOrder {
 
 export function rowOfOrder(order: DeskOrder): NewRow<'orders'> {
   const { id, proposalId, unapprovedRisk, reduces, statusReason, cancelReason, needsPerson } = order;
-  const { filled, fillCount, provisional, voided, strategy } = order;
+  const { filled, fillCount, provisional, voided, strategy, basketId } = order;
   return {
     ...{ id, proposalId, unapprovedRisk, reduces, statusReason, cancelReason, needsPerson },
-    ...{ filled, fillCount, provisional, voided, strategy },
+    ...{ filled, fillCount, provisional, voided, strategy, basketId },
     ...rowOfTerms(order.terms),
     status: order.state,
     author: JSON.stringify(order.author),

@@ -95,7 +95,8 @@ class Engine {
       floor.losses.terms = this.#desk;
       const mail = isCurrent ? await collectMail(change) : { messages: [], proposals: [] };
       await floor.bets.hear(change, mail.messages, driver.clockMs ?? Date.now());
-      const judgedIds = this.#answer(mail);
+      await floor.baskets.catchUp(change, mail);
+      const judgedIds = this.#answer(mail, isCurrent);
       await floor.prepareOrders();
       await storeBatch(change, batch);
       await floor.bets.store(change);
@@ -107,8 +108,8 @@ class Engine {
     floor.send(batch.toSend);
   }
 
-  /** Gives the ids of the new proposals. The desk's state is settled first, so that every verdict sees it. */
-  #answer({ messages, proposals }: Mail): string[] {
+  /** Gives the ids of the new proposals and baskets. The desk's state is settled first, so that every verdict sees it. */
+  #answer({ messages, proposals }: Mail, maySend: boolean): string[] {
     const { floor, driver } = this.#parts;
     const wasSent = (kind: Message['kind']): boolean => messages.some((message) => message.kind === kind);
     if (wasSent('resumed')) floor.losses.forgive();
@@ -117,9 +118,9 @@ class Engine {
     if (wasSent('paused')) floor.pause(this.#desk.paused);
     this.#tighten();
 
-    const { state: deskState, limits, limitsVersion, bankroll, paused } = this.#desk;
+    const { state: deskState, limits, limitsVersion, bankroll, paused, strategies } = this.#desk;
     const sitting: Sitting = {
-      ...{ batch: floor.batch, deskState, limits, limitsVersion, bankroll, paused },
+      ...{ batch: floor.batch, deskState, limits, limitsVersion, bankroll, paused, strategies },
       guards: {
         ...limits,
         forecastAgeSeconds:
@@ -131,15 +132,21 @@ class Engine {
       admits: (terms) => floor.venueFor(terms.marketId)?.admit() ?? false,
     };
     for (const message of messages) this.#hear(message, sitting);
+    // Before new proposals, so that a hedge has first call on its venue's rate limit.
+    if (maySend) floor.baskets.work(sitting);
     for (const proposal of proposals) floor.gatekeeper.judgeNew(proposal, sitting);
     if (proposals.length === PROPOSALS_PER_BATCH_MAX) this.onMail();
-    return proposals.map(({ id }) => id);
+    floor.baskets.tidy();
+    const basketIds = messages.flatMap((each) => (each.kind === 'basket-proposed' ? each.basketId : []));
+    // One that does not fit in the notification is found by its caller's next poll.
+    return [...proposals.map(({ id }) => id), ...basketIds].slice(0, PROPOSALS_PER_BATCH_MAX);
   }
 
   #hear(message: Message, sitting: Sitting): void {
     const { floor, driver } = this.#parts;
     const order = 'orderId' in message ? floor.blotter.find(message) : undefined;
-    if (message.kind === 'approved') floor.gatekeeper.judgeApproved(message, sitting);
+    if ('basketId' in message) floor.baskets.hear(message, sitting);
+    else if (message.kind === 'approved') floor.gatekeeper.judgeApproved(message, sitting);
     else if (message.kind === 'dropped')
       floor.gatekeeper.drop(message.proposalId, message.denial, floor.batch);
     else if (message.kind === 'cancel' && order) floor.cancel(order, message.reason);

@@ -7,6 +7,8 @@ import type { MarketEvent } from '#markets/events.ts';
 import { venueOf, type Venue } from '#markets/venues.ts';
 import { reasonToJson, type Denial, type RiskState } from '#risk/index.ts';
 import type { StoredDesk } from '../desks/desk.ts';
+import { BasketKeeper } from './baskets/basket-keeper.ts';
+import { OpenBaskets } from './baskets/open-baskets.ts';
 import { Batch } from './batch.ts';
 import { BetClerk } from './bet-clerk.ts';
 import { Blotter } from './blotter.ts';
@@ -28,6 +30,8 @@ export class Floor {
   readonly bets: BetClerk;
   readonly blotter: Blotter;
   readonly gatekeeper: Gatekeeper;
+  readonly openBaskets: OpenBaskets;
+  readonly baskets: BasketKeeper;
   readonly losses: LossGuard;
   readonly recorder = new MarketRecorder();
   readonly paper: PaperTrading;
@@ -38,7 +42,7 @@ export class Floor {
   #sampledEquity: Cash | undefined;
   #lastEventAtMs: number | undefined;
 
-  constructor({ desk, risk, waiting, bets }: Restored) {
+  constructor({ desk, risk, waiting, baskets, bets }: Restored) {
     const batch = (): Batch => this.batch;
     const isLive = desk.mode === 'live';
     this.risk = risk;
@@ -47,7 +51,9 @@ export class Floor {
     this.bookkeeper = new Bookkeeper(risk, this.board, batch, isLive);
     this.bets = new BetClerk(risk.bets, batch, bets);
     this.blotter = new Blotter(risk, this.bookkeeper, batch);
-    this.gatekeeper = new Gatekeeper(risk, this.board, waiting);
+    this.openBaskets = new OpenBaskets(baskets);
+    this.gatekeeper = new Gatekeeper(risk, this.board, waiting, this.openBaskets);
+    this.baskets = new BasketKeeper(this, this.openBaskets);
     this.paper = new PaperTrading(this.board, (report) =>
       this.blotter.book(report, this.blotter.find(report.kind === 'fill' ? report.fill : report)),
     );
@@ -57,12 +63,12 @@ export class Floor {
     return this.accounts ? this.accounts.get(venueOf(marketId)!) : this.paper;
   }
 
-  /** The markets with a position, an order, a request, a provisional fill or a bet. */
+  /** The markets with a position, an order, a request, a provisional fill, a basket or a bet. */
   marketsAtStake(): string[] {
     const orders = [...this.blotter.working(), ...this.gatekeeper.waiting.values()].map(({ terms }) => terms);
     const provisional = [...this.bookkeeper.provisional()].map(({ market }) => market);
     const held = [...this.risk.positions(), ...orders].map(({ marketId }) => marketId);
-    return [...held, ...provisional, ...this.risk.bets.marketIds()];
+    return [...held, ...provisional, ...this.openBaskets.marketIds(), ...this.risk.bets.marketIds()];
   }
 
   /** For an event that was played before a restart: it rebuilds the books, and books nothing again. */
@@ -94,6 +100,7 @@ export class Floor {
         fill,
         working.some(({ id }) => id === fill.orderId),
       );
+    this.baskets.resume();
   }
 
   play(event: MarketEvent): void {
@@ -110,6 +117,7 @@ export class Floor {
     if (listing.status === 'settled' || listing.status === 'closed') {
       const denial = reasonToJson({ code: 'MARKET_NOT_OPEN', status: listing.status });
       this.gatekeeper.dropAll(denial, batch, ({ terms }) => terms.marketId === event.marketId);
+      this.baskets.dropWaiting(denial, (marketId) => marketId === event.marketId);
     }
     if (event.kind !== 'settled') return batch.notePositions(this.risk.observe(listing));
     this.bookkeeper.settle(listing, event);
@@ -149,7 +157,9 @@ export class Floor {
   }
 
   halt(): void {
-    this.gatekeeper.dropAll(reasonToJson({ code: 'DESK_HALTED' }), this.batch);
+    const denial = reasonToJson({ code: 'DESK_HALTED' });
+    this.gatekeeper.dropAll(denial, this.batch);
+    this.baskets.stopAll(denial);
     for (const order of this.blotter.working()) this.cancel(order, 'The desk was halted.');
   }
 
@@ -164,7 +174,10 @@ export class Floor {
       this.batch,
       ({ terms, forecast, verdicts }) => !verdicts[0]!.reduces && covers(terms.marketId, forecast?.strategy),
     );
+    this.baskets.dropWaiting(denial, covers);
     for (const order of this.blotter.working()) {
+      // Cancelling a hedge would leave more risk than it saves.
+      if (this.openBaskets.get(order.basketId ?? '')?.isCommitted) continue;
       if (!order.reduces && covers(order.terms.marketId, order.strategy ?? undefined))
         this.cancel(order, denial.message);
     }
@@ -178,7 +191,9 @@ export class Floor {
 
   /** With no more prices to come, nothing can fill. */
   closeDown(): void {
-    this.gatekeeper.dropAll(reasonToJson({ code: 'FEED_DEAD' }), this.batch);
+    const denial = reasonToJson({ code: 'FEED_DEAD' });
+    this.gatekeeper.dropAll(denial, this.batch);
+    this.baskets.stopAll(denial);
     this.paper.endAll('the feed ended');
   }
 

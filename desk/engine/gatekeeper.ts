@@ -9,13 +9,17 @@ import type { MarketBoard } from '#markets/board.ts';
 import { EMPTY_DEPTH } from '#markets/book.ts';
 import type { OrderTerms } from '#markets/order.ts';
 import { judge, reasonToJson, type GateRequest, type RiskState, type Verdict } from '#risk/index.ts';
+import type { RunStep } from '../baskets/run.ts';
+import type { StoredDesk } from '../desks/desk.ts';
 import { describeTerms, rowOfTerms, termsOf, termsSchema } from '../orders/terms.ts';
 import { ORDER_APPROVAL_LIFE_MS, orderApproval } from '../proposals/order-approval.ts';
 import { verdictSchema, type StatedReason } from '../proposals/proposal.ts';
+import type { DeskBasket } from './baskets/desk-basket.ts';
+import type { OpenBaskets } from './baskets/open-baskets.ts';
 import type { Batch, DeskProposal } from './batch.ts';
 import type { DeskOrder } from './desk-order.ts';
 import type { Conditions } from './driver.ts';
-import type { QueuedProposal } from './mail.ts';
+import { TOO_OLD, type QueuedProposal } from './mail.ts';
 import { STORED_LEVELS } from './market-recorder.ts';
 
 /** What every verdict of one batch shares. */
@@ -24,12 +28,16 @@ export interface Sitting extends Pick<
   'deskState' | 'breaches' | 'paused' | 'limits' | 'guards' | 'bankroll' | 'nowMs'
 > {
   readonly limitsVersion: number;
-
+  /** Those with capital. */
+  readonly strategies: StoredDesk['strategies'];
   readonly batch: Batch;
   readonly conditionsFor: (terms: OrderTerms) => Conditions;
   /** Takes the order's share of its venue's rate limit, if there is any. */
   readonly admits: (terms: OrderTerms) => boolean;
 }
+
+/** Who wants an order, and on which strategy's word. */
+export type Origin = Pick<DeskProposal, 'author' | 'forecast'>;
 
 export function deskProposalOf(row: Selectable<Tables['proposals']>): DeskProposal {
   const { id, author, status, denials, verdicts, approvalId, orderId } = row;
@@ -41,7 +49,26 @@ export function deskProposalOf(row: Selectable<Tables['proposals']>): DeskPropos
 /** Shorter than the lease, so an engine that freezes after its commit cannot send behind its successor. */
 const SEND_WITHIN_MS = 5_000;
 
-const TOO_OLD = { code: 'PROPOSAL_EXPIRED', message: 'It waited over a minute for an engine.' };
+const LEG_REASONS = {
+  open: "It opens a basket's thinnest leg.",
+  complete: "It hedges what a basket's other legs have filled.",
+  unwind: "It sells back what a basket's other legs do not hedge.",
+} as const;
+
+/** A verdict as it is stored and shown, but for the books that it was made on. */
+export function statedVerdict(
+  verdict: Verdict,
+  { nowMs, limitsVersion }: Sitting,
+): Omit<z.output<typeof verdictSchema>, 'depth'> {
+  return {
+    ...verdict,
+    denials: verdict.denials.map(reasonToJson),
+    approvalReasons: verdict.approvalReasons.map(reasonToJson),
+    limitUse: [...verdict.limitUse],
+    at: new Date(nowMs),
+    limitsVersion,
+  };
+}
 
 /** Ends a proposal without a verdict from the gate. */
 function deny(proposal: DeskProposal, denial: StatedReason, batch: Batch): void {
@@ -57,8 +84,10 @@ export class Gatekeeper {
   readonly #risk: RiskState;
   readonly #board: MarketBoard;
   readonly #waiting: Map<string, DeskProposal>;
+  readonly #baskets: OpenBaskets;
 
-  constructor(risk: RiskState, board: MarketBoard, waiting: readonly DeskProposal[]) {
+  constructor(risk: RiskState, board: MarketBoard, waiting: readonly DeskProposal[], baskets: OpenBaskets) {
+    this.#baskets = baskets;
     this.#risk = risk;
     this.#board = board;
     this.#waiting = new Map(waiting.map((proposal) => [proposal.id, proposal]));
@@ -66,6 +95,51 @@ export class Gatekeeper {
 
   get waiting(): ReadonlyMap<string, DeskProposal> {
     return this.#waiting;
+  }
+
+  requestFor(
+    terms: OrderTerms,
+    { author, forecast }: Origin,
+    sitting: Sitting,
+  ): Omit<GateRequest, 'approved'> {
+    const funded = sitting.strategies.find(({ name }) => name === forecast?.strategy);
+    return {
+      ...sitting,
+      ...sitting.conditionsFor(terms),
+      terms,
+      listing: this.#board.get(terms.marketId),
+      risk: this.#risk,
+      forecast,
+      capital: funded?.capital,
+      inShadow: funded === undefined,
+      heldByBaskets: this.#baskets.heldIn(terms.marketId),
+      byPerson: author.kind === 'person',
+      pendingOfAgent: this.#pendingOf(author),
+    };
+  }
+
+  /** For a step of a basket that the gate has accepted. It gets a proposal of its own, as every order has. */
+  placeLeg(
+    { row, origin, subject }: DeskBasket,
+    { terms, purpose, verdict }: RunStep & { kind: 'order' },
+    sitting: Sitting,
+  ): DeskOrder {
+    const id = newId();
+    const { strategy, runId, goalId, ideaAt: forecastAt } = row;
+    sitting.batch.legProposals.push({
+      ...{ id, ...rowOfTerms(terms), strategy, forecastAt, runId, goalId },
+      basketId: row.id,
+      clientId: `leg:${id}`,
+      inputHash: '',
+      reason: LEG_REASONS[purpose],
+      author: JSON.stringify(row.author),
+    });
+    const proposal: DeskProposal = {
+      ...{ id, terms, ...origin, approvalId: null, orderId: null },
+      ...{ status: 'queued', denials: [], verdicts: [] },
+    };
+    this.#record(proposal, verdict, subject, sitting);
+    return this.#makeOrder(proposal, verdict, sitting, row.id);
   }
 
   judgeNew(row: QueuedProposal, sitting: Sitting): void {
@@ -115,7 +189,7 @@ export class Gatekeeper {
     const proposal = this.#stopWaiting(proposalId);
     if (!proposal) return;
     deny(proposal, denial, batch);
-    batch.voidedApprovals.push({ proposalId, reason: denial.message });
+    batch.voidedApprovals.push({ kind: orderApproval.name, subjectId: proposalId, reason: denial.message });
   }
 
   dropAll(
@@ -128,12 +202,9 @@ export class Gatekeeper {
   }
 
   #pendingOf({ kind, id }: ActorRef): number | undefined {
-    return kind === 'agent'
-      ? this.#waiting
-          .values()
-          .filter(({ author }) => author.id === id)
-          .toArray().length
-      : undefined;
+    if (kind !== 'agent') return undefined;
+    const baskets = this.#baskets.withStatus('awaiting_approval').map(({ row }) => row);
+    return [...this.#waiting.values(), ...baskets].filter(({ author }) => author.id === id).length;
   }
 
   #stopWaiting(proposalId: string): DeskProposal | undefined {
@@ -144,52 +215,44 @@ export class Gatekeeper {
 
   #judge(proposal: DeskProposal, sitting: Sitting): Verdict {
     const { terms, approvalId } = proposal;
-    const { batch, nowMs, limitsVersion } = sitting;
-    const listing = this.#board.get(terms.marketId);
-    const request = {
-      ...sitting,
-      ...sitting.conditionsFor(terms),
-      terms,
-      listing,
-      risk: this.#risk,
-      forecast: proposal.forecast,
-      byPerson: proposal.author.kind === 'person',
-      pendingOfAgent: this.#pendingOf(proposal.author),
-      approved: approvalId !== null,
-    };
+    const request = { ...this.requestFor(terms, proposal, sitting), approved: approvalId !== null };
     let verdict = judge(request);
     // An order that waited for the rate limiter after its commit could leave after a halt.
     if (verdict.status === 'accepted' && !sitting.admits(terms))
       verdict = judge({ ...request, venueHold: 'its rate limit is used up' });
-    const stored = z.encode(verdictSchema, {
-      ...verdict,
-      denials: verdict.denials.map(reasonToJson),
-      approvalReasons: verdict.approvalReasons.map(reasonToJson),
-      limitUse: [...verdict.limitUse],
-      at: new Date(nowMs),
-      limitsVersion,
-      depth: listing?.book.depth(STORED_LEVELS) ?? EMPTY_DEPTH,
-    });
-    proposal.status = verdict.status;
-    proposal.denials = stored.denials;
-    proposal.verdicts.push(stored);
-    batch.proposals.add(proposal);
-    const subject = `proposal:${proposal.id}`;
-    batch.record('gate.judge', {
-      subject,
-      cause: approvalId ? `approval:${approvalId}` : subject,
-      data: stored,
-    });
-
+    this.#record(
+      proposal,
+      verdict,
+      approvalId ? `approval:${approvalId}` : `proposal:${proposal.id}`,
+      sitting,
+    );
     if (verdict.status === 'accepted') this.#makeOrder(proposal, verdict, sitting);
     return verdict;
   }
 
-  #makeOrder(proposal: DeskProposal, verdict: Verdict, { batch, nowMs }: Sitting): void {
+  #record(proposal: DeskProposal, verdict: Verdict, cause: string, sitting: Sitting): void {
+    const stored = z.encode(verdictSchema, {
+      ...statedVerdict(verdict, sitting),
+      depth: this.#board.get(proposal.terms.marketId)?.book.depth(STORED_LEVELS) ?? EMPTY_DEPTH,
+    });
+    proposal.status = verdict.status;
+    proposal.denials = stored.denials;
+    proposal.verdicts.push(stored);
+    sitting.batch.proposals.add(proposal);
+    sitting.batch.record('gate.judge', { subject: `proposal:${proposal.id}`, cause, data: stored });
+  }
+
+  #makeOrder(
+    proposal: DeskProposal,
+    verdict: Verdict,
+    { batch, nowMs }: Sitting,
+    basketId: string | null = null,
+  ): DeskOrder {
     const { terms, author } = proposal;
     const order: DeskOrder = {
       id: newId(),
       proposalId: proposal.id,
+      basketId,
       terms,
       author,
       atMs: nowMs,
@@ -216,5 +279,6 @@ export class Gatekeeper {
       cause: `proposal:${proposal.id}`,
       data: z.encode(termsSchema, rowOfTerms(terms)),
     });
+    return order;
   }
 }

@@ -5,11 +5,13 @@ import type { Price, Size } from '#base/money/index.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import type { Venue } from '#markets/venues.ts';
 import type { StatedReason } from '../proposals/proposal.ts';
+import type { BasketMessage } from './baskets/basket-keeper.ts';
 import type { BetMessage } from './bet-clerk.ts';
 import type { Difference } from './live/differences.ts';
 
 /** What reaches the engine besides proposals. Whoever writes one has already audited it. */
 export type Message =
+  | BasketMessage
   | BetMessage
   | { readonly kind: 'approved'; readonly proposalId: string; readonly size: Size; readonly price: Price }
   | { readonly kind: 'dropped'; readonly proposalId: string; readonly denial: StatedReason }

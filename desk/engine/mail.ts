@@ -22,6 +22,17 @@ const TOO_LATE = {
   message: 'It was approved while the desk was down, and is too old to send.',
 };
 
+export const TOO_OLD = { code: 'PROPOSAL_EXPIRED', message: 'It waited over a minute for an engine.' };
+
+/** What a message comes to when it is old. */
+function lapsed(message: Message): Message {
+  if (message.kind === 'approved')
+    return { kind: 'dropped', proposalId: message.proposalId, denial: TOO_LATE };
+  if (message.kind !== 'basket-approved' && message.kind !== 'basket-proposed') return message;
+  const denial = message.kind === 'basket-approved' ? TOO_LATE : TOO_OLD;
+  return { kind: 'basket-dropped', basketId: message.basketId, denial };
+}
+
 /** Empties the inbox. If the batch does not commit, its mail is still there for the next engine. */
 export async function collectMail({ db, companyId }: InCompany): Promise<Mail> {
   const inbox = await db
@@ -31,11 +42,7 @@ export async function collectMail({ db, companyId }: InCompany): Promise<Mail> {
     .execute();
   const messages = inbox
     .toSorted((a, b) => (a.id < b.id ? -1 : 1))
-    .map(({ message, isOld: late }): Message =>
-      message.kind === 'approved' && late
-        ? { proposalId: message.proposalId, kind: 'dropped', denial: TOO_LATE }
-        : message,
-    );
+    .map(({ message, isOld: late }): Message => (late ? lapsed(message) : message));
 
   const proposals = await db
     .selectFrom('proposals')

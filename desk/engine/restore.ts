@@ -9,6 +9,8 @@ import { accounts, APPROVAL_WINDOW_MS, RiskState, type StoredOrder } from '#risk
 import { readDesk, type StoredDesk } from '../desks/desk.ts';
 import { owedIn } from '../ledger/journal.ts';
 
+import type { DeskBasket } from './baskets/desk-basket.ts';
+import { loadBaskets } from './baskets/storage.ts';
 import type { DeskProposal, FillRow } from './batch.ts';
 import { restoreBets } from './bet-clerk.ts';
 import { deskOrderOf, type DeskOrder } from './desk-order.ts';
@@ -21,8 +23,9 @@ export interface Restored {
   readonly working: readonly DeskOrder[];
   readonly waiting: readonly DeskProposal[];
   readonly bets: readonly Selectable<Tables['bets']>[];
+  readonly baskets: readonly DeskBasket[];
   readonly provisional: readonly FillRow[];
-  /** Those that its positions, orders and fills name. */
+  /** Those that its positions, orders, fills and baskets name. */
   readonly markets: readonly Pick<Selectable<Tables['markets']>, 'terms' | 'payout' | 'resultSource'>[];
 }
 
@@ -74,7 +77,9 @@ export async function restore(company: InCompany): Promise<Restored> {
   const cash = Object.fromEntries(venues.map((venue) => [venue, balanceOf(accounts.cash(venue))]));
 
   const named = [...positions, ...reserved.map(({ terms }) => terms)].map(({ marketId }) => marketId);
-  const marketIds = [...new Set([...named, ...provisional.map(({ market }) => market)])];
+  const baskets = await loadBaskets(company);
+  const legs = baskets.flatMap(({ row }) => row.legs);
+  const marketIds = [...new Set([...named, ...[...provisional, ...legs].map(({ market }) => market)])];
   const stored = await db
     .selectFrom('markets')
     .select(['terms', 'payout', 'resultSource'])
@@ -99,6 +104,7 @@ export async function restore(company: InCompany): Promise<Restored> {
     risk,
     working: orders.filter(({ state }) => isWorking(state)),
     waiting,
+    baskets,
     bets: await restoreBets(company, risk.bets),
     provisional,
     markets: stored,

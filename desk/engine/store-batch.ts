@@ -5,8 +5,7 @@ import { requestApproval, voidApprovals } from '#core/approvals/requests.ts';
 import { insertTicket } from '#core/tickets/ticket.ts';
 import { wake } from '#core/wakes/wake.ts';
 import { writeJournal } from '../ledger/journal.ts';
-
-import { orderApproval } from '../proposals/order-approval.ts';
+import { storeBasket } from './baskets/storage.ts';
 import type { Batch } from './batch.ts';
 import { rowOfOrder } from './desk-order.ts';
 
@@ -65,6 +64,11 @@ async function storeMarketData(change: Change, batch: Batch): Promise<void> {
 async function storeOrders(change: Change, batch: Batch): Promise<void> {
   const { db } = change;
   for (const request of batch.approvalRequests) await requestApproval(change, request);
+  for (const basket of batch.baskets) await storeBasket(change, basket);
+  if (batch.baskets.size > 0) change.touch('basket');
+  await inChunks(owned(change, batch.legProposals), (rows) =>
+    db.insertInto('proposals').values(rows).execute(),
+  );
   await inChunks(batch.proposals, (proposals) =>
     sql`
       update proposals set
@@ -93,11 +97,15 @@ async function storeOrders(change: Change, batch: Batch): Promise<void> {
       .onConflict((key) => key.column('id').doUpdateSet(progress))
       .execute(),
   );
-  for (const [reason, voided] of Map.groupBy(batch.voidedApprovals, (each) => each.reason)) {
+  for (const voided of Map.groupBy(
+    batch.voidedApprovals,
+    ({ kind, reason }) => `${kind} ${reason}`,
+  ).values()) {
+    const { kind, reason } = voided[0]!;
     await voidApprovals(
       change,
-      orderApproval.name,
-      voided.map(({ proposalId }) => proposalId),
+      kind,
+      voided.map(({ subjectId }) => subjectId),
       reason,
     );
   }

@@ -17,6 +17,7 @@ const orderSchema = termsSchema
   .extend({
     id,
     proposalId: id,
+    basketId: id.nullable(),
     marketTitle: z.string(),
     status: z.enum(orderStates),
     statusReason: z.string().nullable(),
@@ -67,19 +68,20 @@ export const listOrders = defineQuery({
   input: z.strictObject({
     ...paging,
     market: marketId.optional(),
+    basketId: id.optional(),
     status: z
       .enum([...orderStates, 'working'])
       .optional()
       .describe('`working` is every state in which more may fill.'),
   }),
   output: pageOf(orderSchema),
-  handler: ({ db, companyId }, { market, status, ...page }) =>
+  handler: ({ db, companyId }, { market, basketId, status, ...page }) =>
     readPage(
       db
         .selectFrom('orders')
         .selectAll()
         .select(title)
-        .where((row) => row.and({ companyId, market }))
+        .where((row) => row.and({ companyId, market, basketId }))
         .$if(status !== undefined, (all) =>
           all.where('status', 'in', status === 'working' ? workingStates : [status!]),
         ),

@@ -1,17 +1,37 @@
 import { z } from 'zod';
-import { formatCash, formatPrice, formatSize, parseDecimal } from '#base/money/index.ts';
+import { formatCash, formatPrice, formatSize, parseDecimal, type Size } from '#base/money/index.ts';
 import { priceInput, sizeInput } from '#core/actions/fields.ts';
 import { invalidField, validate } from '#core/actions/validate.ts';
-import type { ApprovalKind } from '#core/approvals/approval.ts';
+import type { Approval, ApprovalKind } from '#core/approvals/approval.ts';
 import { feeFor, grossOf } from '#markets/fees.ts';
+import type { Market } from '#markets/market.ts';
 import { mirrorPrice } from '#markets/order.ts';
 import { isOnGrid } from '#markets/price-grid.ts';
 import { tellEngine } from '../engine/inbox.ts';
 import { describeTerms, termsSchema } from '../orders/terms.ts';
+import type { StatedReason } from './proposal.ts';
 
 export const ORDER_APPROVAL_LIFE_MS = 10 * 60_000;
 
 const changesSchema = z.strictObject({ size: sizeInput.optional(), price: priceInput.optional() });
+
+export function checkApprovedSize(size: Size, sizeAsked: Size, market: Market): void {
+  if (size > sizeAsked)
+    throw invalidField('terms.size', `may be at most the ${formatSize(sizeAsked)} that was asked for`);
+  if (size < market.minSize || size % market.sizeStep !== 0) {
+    throw invalidField(
+      'terms.size',
+      `must be at least ${formatSize(market.minSize)}, in steps of ${formatSize(market.sizeStep)}`,
+    );
+  }
+}
+
+/** For a request that was rejected or has expired. */
+export function denialOf({ decidedBy, reason }: Approval): StatedReason {
+  return decidedBy
+    ? { code: 'APPROVAL_REJECTED', message: `${decidedBy.name} rejected it: ${reason}` }
+    : { code: 'APPROVAL_EXPIRED', message: 'Nobody decided in time.' };
+}
 
 export const orderApproval: ApprovalKind = {
   name: 'order',
@@ -25,14 +45,7 @@ export const orderApproval: ApprovalKind = {
       .select('terms')
       .where((row) => row.and({ companyId, id: asked.market }))
       .executeTakeFirstOrThrow();
-    if (size > asked.size)
-      throw invalidField('terms.size', `may be at most the ${formatSize(asked.size)} that was asked for`);
-    if (size < market.minSize || size % market.sizeStep !== 0) {
-      throw invalidField(
-        'terms.size',
-        `must be at least ${formatSize(market.minSize)}, in steps of ${formatSize(market.sizeStep)}`,
-      );
-    }
+    checkApprovedSize(size, asked.size, market);
     if (!isOnGrid(market.grid, mirrorPrice(asked.outcome, price)))
       throw invalidField('terms.price', "is not on the market's grid");
 
@@ -51,10 +64,6 @@ export const orderApproval: ApprovalKind = {
     const { size, price } = termsSchema.parse(terms);
     return tellEngine(change, { kind: 'approved', proposalId: subjectId, size, price });
   },
-  onRefused(change, { subjectId, decidedBy, reason }) {
-    const denial = decidedBy
-      ? { code: 'APPROVAL_REJECTED', message: `${decidedBy.name} rejected it: ${reason}` }
-      : { code: 'APPROVAL_EXPIRED', message: 'Nobody decided in time.' };
-    return tellEngine(change, { kind: 'dropped', proposalId: subjectId, denial });
-  },
+  onRefused: (change, approval) =>
+    tellEngine(change, { kind: 'dropped', proposalId: approval.subjectId, denial: denialOf(approval) }),
 };

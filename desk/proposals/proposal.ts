@@ -12,7 +12,7 @@ import { termsSchema } from '../orders/terms.ts';
 export const proposalStatus = z.enum(['queued', ...verdictStatuses]);
 export type ProposalStatus = z.output<typeof proposalStatus>;
 
-const reasonSchema = z
+export const reasonSchema = z
   .object({ code: z.string(), message: z.string() })
   .catchall(z.string())
   .meta({ id: 'Reason', description: 'A code, a sentence, and the figures behind it.' });
@@ -44,6 +44,7 @@ export const proposalSchema = termsSchema
     marketTitle: z.string(),
     reason: z.string(),
     forecastId: id.nullable(),
+    basketId: id.nullable().describe('The engine proposes each order of a basket.'),
     strategy: z.string().nullable(),
     status: proposalStatus.describe('One that waited for approval ends as `accepted` or `denied`.'),
     denials: z.array(reasonSchema),

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
-import { pause } from '#base/repeat.ts';
 import { defineHandoff, type Context } from '#core/actions/action.ts';
 import { clientId, id, priceInput, requiredText, sizeInput, time } from '#core/actions/fields.ts';
 import { clientIdReused, hashOfInput } from '#core/actions/idempotency.ts';
@@ -9,13 +8,11 @@ import { invalidField } from '#core/actions/validate.ts';
 import { orderTypes, outcomes, rests, sides } from '#markets/order.ts';
 import { authoredBy } from '../authorship.ts';
 import { readDesk } from '../desks/desk.ts';
-import { ringEngine, verdictTopicOf } from '../engine/inbox.ts';
+import { ringEngine } from '../engine/inbox.ts';
 import { marketId } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
-import { proposalSchema, readProposal, type Proposal } from './proposal.ts';
-
-const VERDICT_WAIT_MS = 5_000;
-const POLL_MS = 1_000;
+import { awaitVerdict } from './await-verdict.ts';
+import { proposalSchema, readProposal } from './proposal.ts';
 
 const newProposalSchema = z.strictObject({
   clientId,
@@ -41,11 +38,17 @@ async function forecastBehind(
   { forecastId, market }: z.output<typeof newProposalSchema>,
 ): Promise<{ strategy: string; forecastAt: Date } | undefined> {
   if (forecastId === undefined) return undefined;
-  return db
+  const { shadow, ...forecast } = await db
     .selectFrom('forecasts')
-    .select(['strategy', 'at as forecastAt'])
+    .select(['strategy', 'at as forecastAt', 'shadow'])
     .where((row) => row.and({ companyId, market, id: forecastId }))
     .executeTakeFirstOrThrow(() => invalidField('forecastId', "is not one of this market's forecasts"));
+  if (shadow)
+    throw new Refusal(
+      'conflict',
+      `forecastId: ${forecast.strategy} made this forecast in shadow, so it cannot be traded`,
+    );
+  return forecast;
 }
 
 /** Stores the proposal, unless it is a repeat. Either way it gives the one stored id. */
@@ -72,27 +75,6 @@ async function enqueue(context: Context, input: z.output<typeof newProposalSchem
   return first.id;
 }
 
-async function awaitVerdict(context: Context, proposalId: string): Promise<Proposal> {
-  const judged = new AbortController();
-  const unsubscribe = context.core.notifications.subscribe(verdictTopicOf(context.companyId), (ids) => {
-    if (ids.includes(proposalId)) judged.abort();
-  });
-  try {
-    for (const deadline = Date.now() + VERDICT_WAIT_MS; ; await pause(POLL_MS, judged.signal)) {
-      const proposal = await readProposal(context, { id: proposalId });
-      if (proposal.status !== 'queued') return proposal;
-      if (Date.now() >= deadline) {
-        throw new Refusal(
-          'unavailable',
-          'The proposal is stored, but not yet judged. Send it again with the same clientId for its verdict.',
-        );
-      }
-    }
-  } finally {
-    unsubscribe();
-  }
-}
-
 export const submitProposal = defineHandoff({
   name: 'proposals.submit',
   summary: "Propose an order, and wait for the gate's verdict. This is the only way to an order",
@@ -110,6 +92,6 @@ export const submitProposal = defineHandoff({
     }
     await readDesk(context);
 
-    return awaitVerdict(context, await enqueue(context, input));
+    return awaitVerdict(context, 'proposal', await enqueue(context, input), readProposal);
   },
 });

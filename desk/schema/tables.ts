@@ -21,9 +21,9 @@ import type { StoredTrade } from '../market-data/market-view.ts';
 import type { ProposalStatus, StatedReason, StoredVerdict } from '../proposals/proposal.ts';
 import type { AccountProgress, VenueStatus, VenueUse } from '../venues/venue.ts';
 
-type JsonWithDefault<Value> = ColumnType<Value, string | undefined, string>;
+export type JsonWithDefault<Value> = ColumnType<Value, string | undefined, string>;
 
-interface Authored extends CompanyRow {
+export interface Authored extends CompanyRow {
   author: Json<ActorRef>;
   runId: string | null;
   goalId: string | null;
@@ -144,6 +144,7 @@ declare module '#base/database/database.ts' {
         denials: JsonWithDefault<StatedReason[]>;
         verdicts: JsonWithDefault<StoredVerdict[]>;
         approvalId: string | null;
+        basketId: string | null;
         orderId: string | null;
       };
     traderNotes: { companyId: string; market: string; forecastId: string; hasEdge: boolean; reason: string };
@@ -151,6 +152,7 @@ declare module '#base/database/database.ts' {
     orders: DeskEvent &
       TermsRow & {
         proposalId: string;
+        basketId: string | null;
         status: OrderState;
         statusReason: string | null;
         filled: Size;

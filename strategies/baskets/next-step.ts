@@ -5,7 +5,14 @@ import type { Market, MarketStatus } from '#markets/market.ts';
 import type { OrderTerms, Side } from '#markets/order.ts';
 import { levelsFacing, sizeWithin, snapPrice } from '../trading/edge.ts';
 import { highestWhere } from '../trading/search.ts';
-import { costOfPart, progressOf, unwindLossOf, type LegOrder, type LegProgress } from './progress.ts';
+import {
+  costOfPart,
+  hedgedOf,
+  progressOf,
+  unwindLossOf,
+  type LegOrder,
+  type LegProgress,
+} from './progress.ts';
 
 /** An accepted basket must get its first fill within this time. After that fill it never expires. */
 export const BASKET_START_WITHIN_MS = 60_000;
@@ -160,7 +167,7 @@ function complete(legs: readonly Leg[], facts: StepFacts): BasketStep | undefine
 /** Sells what no other leg hedges, provided that all of it can go within the bound. */
 function unwind(legs: readonly Leg[], facts: StepFacts): BasketStep {
   const { terms, collar, idleMs } = facts;
-  const hedged = Math.min(...legs.map(({ matched }) => matched));
+  const hedged = hedgedOf(legs);
   const excessOf = (leg: Leg): Size => (leg.status === 'settled' ? 0 : tradable(leg, leg.matched - hedged));
   const long = legs.filter((leg) => excessOf(leg) > 0);
   if (long.length === 0) return finish(legs, hedged);

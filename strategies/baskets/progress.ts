@@ -34,6 +34,11 @@ export function progressOf(orders: readonly LegOrder[]): LegProgress {
   return progress;
 }
 
+/** The contracts that every leg has. */
+export function hedgedOf(legs: readonly LegProgress[]): Size {
+  return legs.length === 0 ? 0 : Math.min(...legs.map(({ matched }) => matched));
+}
+
 /** At the leg's average price, with fees. */
 export function costOfPart({ bought, cost }: LegProgress, size: Size): Cash {
   return bought === 0 ? 0 : mulDiv(cost, size, bought, 'up');

@@ -77,7 +77,8 @@ export class ReplayDriver implements Driver {
   }
 
   get #isAsking(): boolean {
-    return this.#floor.gatekeeper.waiting.size > 0;
+    const { gatekeeper, openBaskets } = this.#floor;
+    return gatekeeper.waiting.size + openBaskets.withStatus('awaiting_approval').length > 0;
   }
 
   /** A person should decide on the prices that they are looking at. */

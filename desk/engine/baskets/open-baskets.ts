@@ -1,0 +1,60 @@
+import type { Size } from '#base/money/index.ts';
+import type { Outcome } from '#markets/order.ts';
+import type { BasketStatus } from '../../baskets/basket.ts';
+import type { DeskBasket } from './desk-basket.ts';
+
+/** The baskets that wait, work or are still held, by id and by market. */
+export class OpenBaskets {
+  readonly #byId = new Map<string, DeskBasket>();
+  readonly #byMarket = new Map<string, Set<DeskBasket>>();
+
+  constructor(baskets: readonly DeskBasket[]) {
+    for (const basket of baskets) this.add(basket);
+  }
+
+  get(id: string): DeskBasket | undefined {
+    return this.#byId.get(id);
+  }
+
+  all(): DeskBasket[] {
+    return [...this.#byId.values()];
+  }
+
+  withStatus(status: BasketStatus): DeskBasket[] {
+    return this.all().filter(({ row }) => row.status === status);
+  }
+
+  in(marketId: string): DeskBasket[] {
+    return [...(this.#byMarket.get(marketId) ?? [])];
+  }
+
+  marketIds(): string[] {
+    return [...this.#byMarket.keys()];
+  }
+
+  /** The contracts in a market that are legs of baskets. */
+  heldIn(marketId: string): Record<Outcome, Size> | undefined {
+    if (!this.#byMarket.has(marketId)) return undefined;
+    const held = { yes: 0, no: 0 };
+    for (const basket of this.in(marketId)) {
+      const leg = basket.row.legs.findIndex(({ market }) => market === marketId);
+      held[basket.row.legs[leg]!.outcome] += basket.guarded(leg);
+    }
+    return held;
+  }
+
+  add(basket: DeskBasket): void {
+    this.#byId.set(basket.row.id, basket);
+    for (const { market } of basket.row.legs)
+      this.#byMarket.set(market, (this.#byMarket.get(market) ?? new Set<DeskBasket>()).add(basket));
+  }
+
+  remove(basket: DeskBasket): void {
+    this.#byId.delete(basket.row.id);
+    for (const { market } of basket.row.legs) {
+      const inMarket = this.#byMarket.get(market);
+      inMarket?.delete(basket);
+      if (inMarket?.size === 0) this.#byMarket.delete(market);
+    }
+  }
+}
