@@ -107,6 +107,7 @@ declare module '#base/database/database.ts' {
       summary: string;
       source: string;
       url: string | null;
+      publishedAt: Date | null;
       markets: string[];
     };
     signals: Authored & {
