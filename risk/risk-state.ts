@@ -148,7 +148,7 @@ export class RiskState {
       markets: exposure.byMarket.largest(count),
       events: exposure.largestEvents(count),
       categories: categories.totals.largest(count),
-      strategies: strategies.totals.largest(count),
+      strategies: strategies.totals.largest(Infinity),
       unapproved: this.#tally.at(nowMs, '').desk,
       freeCash: Object.fromEntries(venues.map((venue) => [venue, this.freeCash(venue)])),
     };

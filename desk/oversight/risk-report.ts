@@ -16,6 +16,7 @@ const DAY_MS = 86_400_000;
 const useSchema = z.object({
   limit: z.string().describe('Its name among the limits.'),
   label: z.string(),
+  strategy: z.string().optional().describe('For the limit on a strategy, which its own capital can lower.'),
   used: cash,
   max: cash,
 });
@@ -28,7 +29,9 @@ const reportSchema = z
     venues: z.array(z.object({ venue: z.enum(venues), exposure: cash, freeCash: cash })),
     limits: z
       .array(useSchema)
-      .describe('The use of each limit, with the largest few markets, events, categories and strategies.'),
+      .describe(
+        'The use of each limit, with the largest few markets, events and categories, and every strategy.',
+      ),
     worstOutcome: z
       .object({ label: z.string(), loss: cash })
       .nullable()
@@ -61,7 +64,7 @@ async function readUnsettled({ db, companyId }: InCompany): Promise<Named[]> {
 }
 
 function usesOf(
-  { limits, bankroll, standing }: StoredDesk,
+  { limits, bankroll, standing, strategies }: StoredDesk,
   portfolio: Portfolio,
   markets: readonly Named[],
 ): Use[] {
@@ -87,9 +90,11 @@ function usesOf(
     ...(standing?.categories ?? []).map(([name, loss]) =>
       use('categoryLoss', `Exposure in the category ${name}`, loss),
     ),
-    ...(standing?.strategies ?? []).map(([name, loss]) =>
-      use('strategyLoss', `Exposure of the strategy ${name}`, loss),
-    ),
+    ...(standing?.strategies ?? []).map(([name, loss]) => {
+      const general = use('strategyLoss', `Exposure of the strategy ${name}`, loss);
+      const { capital = Infinity } = strategies.find((each) => each.name === name) ?? {};
+      return { ...general, strategy: name, max: Math.min(general.max, capital) };
+    }),
   ];
 }
 

@@ -98,7 +98,7 @@ describe('a proposal', () => {
     const company = await fundOn();
     const forecast = await company.post('/forecasts', {
       market: A,
-      strategy: 'mine',
+      strategy: 'trend',
       probability: 0.7,
       reason: 'A test.',
     });

@@ -8,11 +8,11 @@ import { listFills, listOrders } from '#desk/orders/actions.ts';
 import { listProposals } from '#desk/proposals/actions.ts';
 import { otherOutcome, outcomes, type OrderTerms, type Outcome } from '#markets/order.ts';
 import { netsOutcomes, venueOf } from '#markets/venues.ts';
-import { limitInCash } from '#risk/index.ts';
 import { worthOf } from '#strategies/trading/edge.ts';
 import { exitFor } from '#strategies/trading/exit.ts';
 import { sizeOrder } from '#strategies/trading/sizing.ts';
 import { everyItem } from './reading.ts';
+import type { CapitalInUse } from './trader-capital.ts';
 
 /** A forecast must move this far from the one that a person rejected before they are asked again. */
 const MATERIAL_MOVE = 5 * CENT;
@@ -29,7 +29,7 @@ interface Stake {
   readonly own: Record<Outcome, number>;
 }
 
-/** Whoever closes a holding closes this share of it first, so what a person buys is never taken for the Trader's. */
+/** Whoever closes a holding closes this share of it first, so what a person buys is never taken for the Trader's. Nor is a basket's leg. */
 async function openedFor(
   run: BuiltinRun,
   market: string,
@@ -39,7 +39,11 @@ async function openedFor(
   const orders =
     fills.length === 0 ? [] : await everyItem((page) => run.call(listOrders, { ...page, market }));
   const ownIds = new Set(
-    orders.filter((each) => each.author.id === run.agentId && each.strategy === strategy).map(({ id }) => id),
+    orders
+      .filter(
+        (each) => each.author.id === run.agentId && each.strategy === strategy && each.basketId === null,
+      )
+      .map(({ id }) => id),
   );
   const own = { yes: 0, no: 0 };
   for (const { status, orderId, side, outcome, size } of fills.toReversed()) {
@@ -53,7 +57,7 @@ async function openedFor(
 }
 
 /** Read in the order in which a stake moves, so that one in motion is counted twice and never missed. */
-async function stakeIn(run: BuiltinRun, { market, strategy }: Forecast): Promise<Stake> {
+async function stakeIn(run: BuiltinRun, market: string, strategy?: string): Promise<Stake> {
   const waiting = (await run.call(listProposals, { market, status: 'awaiting_approval' })).items;
 
   const working = (await run.call(listOrders, { market, status: 'working' })).items;
@@ -61,7 +65,10 @@ async function stakeIn(run: BuiltinRun, { market, strategy }: Forecast): Promise
     (position) => position.market === market,
   );
 
-  const stake = { staked: { yes: 0, no: 0 }, own: await openedFor(run, market, strategy) };
+  const stake = {
+    staked: { yes: 0, no: 0 },
+    own: strategy === undefined ? { yes: 0, no: 0 } : await openedFor(run, market, strategy),
+  };
   for (const outcome of outcomes) {
     const held = positions.find((position) => position.outcome === outcome);
     stake.staked[outcome] = held ? held.cost + held.fees : 0;
@@ -72,6 +79,11 @@ async function stakeIn(run: BuiltinRun, { market, strategy }: Forecast): Promise
     else stake.own[order.outcome] = 0;
   }
   return stake;
+}
+
+/** By outcome: the cost of what is held in a market, plus what working and waiting buys reserve. */
+export async function stakedIn(run: BuiltinRun, market: string): Promise<Stake['staked']> {
+  return (await stakeIn(run, market)).staked;
 }
 
 /** The forecasts behind the like orders that a person rejected, or approved only in part. */
@@ -109,12 +121,13 @@ async function weigh(
   desk: Desk,
   market: MarketDetail,
   forecast: Forecast,
+  capital: CapitalInUse,
 ): Promise<Decision> {
   const pass = (reason: string): Decision => ({ hasEdge: false, reason });
   if (market.status !== 'open') return pass(`The market is ${market.status}.`);
   const { probability } = forecast;
   const known = { market: termsIn(market), depth: market.depth };
-  const { staked, own } = await stakeIn(run, forecast);
+  const { staked, own } = await stakeIn(run, market.id, forecast.strategy);
   for (const outcome of outcomes.filter((each) => own[each] > 0)) {
     const exit = exitFor({ ...known, outcome, size: own[outcome] }, probability, desk.sizing.slippageMax);
     if (exit) return { ...exit, hasEdge: false };
@@ -127,8 +140,7 @@ async function weigh(
   const sizing = sizeOrder({
     ...{ ...known, probability, staked, bankroll: desk.bankroll, settings: desk.sizing },
     forecastMid: forecast.mid ?? undefined,
-    // The gate also reserves for the venue's rounding of each fill.
-    lossMax: limitInCash(desk.limits, 'orderLoss', desk.bankroll) - CENT,
+    lossMax: await capital.lossMaxFor(forecast.strategy),
     execution: desk.strategies.find(({ name }) => name === forecast.strategy)?.execution,
     nowMs: Math.max(desk.clock?.getTime() ?? 0, forecast.at.getTime()),
   });
@@ -142,8 +154,9 @@ export async function decide(
   desk: Desk,
   market: MarketDetail,
   forecast: Forecast,
+  capital: CapitalInUse,
 ): Promise<Decision> {
-  const decision = await weigh(run, desk, market, forecast);
+  const decision = await weigh(run, desk, market, forecast, capital);
   if (!decision.terms || !(await wasRejected(run, forecast, decision.terms))) return decision;
   return {
     hasEdge: decision.hasEdge,

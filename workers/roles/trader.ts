@@ -11,12 +11,14 @@ import { noteDecision } from '#desk/oversight/funnel.ts';
 import { canOnDesk } from '#desk/permissions.ts';
 import { submitProposal } from '#desk/proposals/submit.ts';
 import { causesOf, counted, isFullRound } from './reading.ts';
+import { proposeBaskets, withdrawUnfundedBaskets } from './trader-baskets.ts';
+import { CapitalInUse } from './trader-capital.ts';
 import { decide } from './trader-decision.ts';
-import { manageOpenOrders } from './trader-upkeep.ts';
+import { hasCapital, manageOpenOrders } from './trader-upkeep.ts';
 
 /** The newest forecast of each of the desk's strategies in each market. */
 function newestOf(forecasts: readonly Forecast[], desk: Desk): Forecast[] {
-  const traded = forecasts.filter(({ strategy }) => desk.strategies.some(({ name }) => name === strategy));
+  const traded = forecasts.filter(({ strategy, shadow }) => !shadow && hasCapital(desk, strategy));
   const inOrder = traded.toSorted((a, b) => (a.id < b.id ? -1 : 1));
   return [
     ...new Map(inOrder.map((forecast) => [`${forecast.strategy} ${forecast.market}`, forecast])).values(),
@@ -38,9 +40,15 @@ async function forecastsOnHoldings(run: BuiltinRun, desk: Desk): Promise<Forecas
 }
 
 /** Gives whether it proposed an order. A forecast that is being reviewed may only lead to a sale. */
-async function act(run: BuiltinRun, desk: Desk, forecast: Forecast, isReview = false): Promise<boolean> {
+async function act(
+  run: BuiltinRun,
+  desk: Desk,
+  forecast: Forecast,
+  capital: CapitalInUse,
+  isReview = false,
+): Promise<boolean> {
   const market = await run.call(getMarket, { id: forecast.market });
-  const { terms, hasEdge, reason } = await decide(run, desk, market, forecast);
+  const { terms, hasEdge, reason } = await decide(run, desk, market, forecast, capital);
   if (isReview && terms?.side !== 'sell') return false;
   await run.call(noteDecision, { market: market.id, forecastId: forecast.id, hasEdge, reason });
   if (!terms) {
@@ -64,6 +72,7 @@ async function act(run: BuiltinRun, desk: Desk, forecast: Forecast, isReview = f
     ? { clientId: `exit:${forecast.id}:${desk.clock?.getTime()}`, reason }
     : { clientId: `forecast:${forecast.id}`, forecastId: forecast.id, reason };
   const proposal = await unlessConflict(run.call(submitProposal, { ...order, ...cause }));
+  capital.note(forecast.strategy, proposal?.verdicts.at(-1));
   const verdict = proposal
     ? [`${proposal.status.replace('_', ' ')}.`, ...proposal.denials.map(({ message }) => message)]
     : ['already proposed.'];
@@ -79,15 +88,19 @@ export const trader: Role = {
     const desk = await run.call(getDesk, {});
     if (desk.state === 'halted') return 'The desk is halted.';
     const { takenBack, toReprice } = await manageOpenOrders(run, desk);
+    const withdrawn = await withdrawUnfundedBaskets(run, desk);
+    const capital = new CapitalInUse(run, desk);
+    const baskets = await proposeBaskets(run, desk, capital);
     const fresh: Forecast[] = [];
     for (const id of causesOf(run, 'forecast')) fresh.push(await run.call(getForecast, { id }));
 
     const forecasts = newestOf([...toReprice, ...fresh], desk);
     let proposed = 0;
-    for (const forecast of forecasts) if (await act(run, desk, forecast)) proposed++;
+    for (const forecast of forecasts) if (await act(run, desk, forecast, capital)) proposed++;
     for (const forecast of isFullRound(run) ? await forecastsOnHoldings(run, desk) : []) {
-      if (await act(run, desk, forecast, true)) proposed++;
+      if (await act(run, desk, forecast, capital, true)) proposed++;
     }
-    return `Read ${counted(forecasts.length, 'forecast')}, proposed ${counted(proposed, 'order')} and took back ${takenBack}.`;
+    const orders = `${counted(proposed, 'order')}${baskets > 0 ? ` and ${counted(baskets, 'basket')},` : ''}`;
+    return `Read ${counted(forecasts.length, 'forecast')}, proposed ${orders} and took back ${takenBack + withdrawn}.`;
   },
 };
