@@ -11,9 +11,9 @@ import { invalidField } from '#core/actions/validate.ts';
 import { wake } from '#core/wakes/wake.ts';
 import { costOf, levelsFacing } from '#strategies/trading/edge.ts';
 import { authoredBy, authoredFields } from '../authorship.ts';
-import { readDesk } from '../desks/desk.ts';
 import { marketId, stampFor } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
+import { standingOf } from '../strategies/standing.ts';
 import { checkLegs, legInputs, legSchema, legTitlesOf, titled } from './legs.ts';
 import type { StoredLeg } from './tables.ts';
 
@@ -80,7 +80,7 @@ export const postBasketIdea = defineCommand({
     checkLegs(idea);
     const { at } = await stampFor(change, idea.market);
     const cost = await costNow(change, idea.legs);
-    const shadow = !(await readDesk(change)).strategies.some((each) => each.name === idea.strategy);
+    const { shadow } = await standingOf(change, idea.strategy, idea.version);
     const row = await change.db
       .insertInto('basketIdeas')
       .values({ ...authoredBy(change), ...idea, legs: JSON.stringify(idea.legs), at, cost, shadow })
