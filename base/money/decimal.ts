@@ -50,11 +50,15 @@ export const formatPrice = (price: Price): string => formatDecimal(price, 2);
 export const formatSize = (size: Size): string => formatDecimal(size, 0);
 export const formatRate = (rate: Rate): string => formatDecimal(rate, 0);
 
+// Making one costs far more than using it.
+let dollarFormat: Intl.NumberFormat | undefined;
+
 /** Dollars to the nearest cent, for a sentence that a person reads: `-$1,234.50`. */
 export function describeCash(amount: Cash): string {
-  return (amount / ONE).toLocaleString('en-US', {
+  dollarFormat ??= new Intl.NumberFormat('en-US', {
     style: 'currency',
     currency: 'USD',
     signDisplay: 'negative',
   });
+  return dollarFormat.format(amount / ONE);
 }

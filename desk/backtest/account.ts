@@ -90,12 +90,12 @@ export class Account {
     this.#moveClock(nowMs);
   }
 
-  /** After the board has applied the event. */
-  observe(event: Exclude<MarketEvent, NewsEvent>, listing: Listing): void {
+  /** After the board has applied the event. A quiet one is not worth marking positions anew for. */
+  observe(event: Exclude<MarketEvent, NewsEvent>, listing: Listing, isQuiet: boolean): void {
     const reports = this.#venue.observe(event);
     if (reports.length > 0) this.#book(reports);
     if (event.kind === 'settled') this.#settle(listing.market, event.payout);
-    else if (this.risk.observe(listing).length > 0) this.#hasEquityMoved = true;
+    else if (!isQuiet && this.risk.observe(listing).length > 0) this.#hasEquityMoved = true;
   }
 
   /** What the gate needs to know of the desk. */
@@ -153,6 +153,7 @@ export class Account {
 
   /** With no more prices to come, nothing can fill. Open positions stay at their marks. */
   close(): void {
+    for (const { marketId } of this.risk.positions()) this.risk.observe(this.#board.get(marketId)!);
     this.#watchLosses();
     this.locked.change(this.#nowMs, 0);
   }

@@ -14,6 +14,8 @@ const TRADER_ROUND_EVERY_MS = 5 * 60_000;
 const PRICING_MS_MAX = 5_000;
 /** One time limit covers all the pricings that begin within this long. */
 const SLICE_MS = 200;
+/** Setting a time limit costs as much as playing a thousand events. */
+const EVENTS_PER_LIMIT_MIN = 8_000;
 
 /** Something to do at a time on the recording's clock, once every event up to that time has been played. */
 export interface Appointment {
@@ -44,7 +46,15 @@ export class Fold {
   }
 
   async run(feed: MarketFeed): Promise<void> {
-    for await (const events of feed) this.#guard(this.#play(events));
+    const batches: (readonly MarketEvent[])[] = [];
+    let waiting = 0;
+    for await (const events of feed) {
+      batches.push(events);
+      if ((waiting += events.length) < EVENTS_PER_LIMIT_MIN) continue;
+      this.#guard(this.#playAll(batches.splice(0)));
+      waiting = 0;
+    }
+    this.#guard(this.#playAll(batches));
     this.#guard(this.#catchUp(this.nowMs + 1));
     for (const { account } of this.#parts.trials) account.close();
   }
@@ -69,6 +79,10 @@ export class Fold {
       'invalid_input',
       `The backtest stopped at ${new Date(this.nowMs).toISOString()}. ${message}`,
     );
+  }
+
+  *#playAll(batches: readonly (readonly MarketEvent[])[]): Generator<void> {
+    for (const events of batches) yield* this.#play(events);
   }
 
   /** Pauses after each pricing, so that the time limit applies to one at a time. */
@@ -123,7 +137,7 @@ export class Fold {
     if (this.#lookAtMs === Infinity && watch.hasChanges)
       this.#lookAtMs = Math.max(this.nowMs, this.#lookedAtMs + LOOK_EVERY_MS);
     if (!watched || event.kind === 'news') return;
-    for (const { account } of trials) account.observe(event, watched.listing);
+    for (const { account } of trials) account.observe(event, watched.listing, watched.isQuiet);
     if (event.kind !== 'settled') return;
     for (const trial of trials) trial.settle(watched, event.payout);
     watch.forget(watched);

@@ -67,6 +67,12 @@ export class Watch {
   apply(event: Exclude<MarketEvent, NewsEvent>): WatchedMarket | undefined {
     let watched = this.#markets.get(event.marketId);
     if (watched && event.kind === 'listed') this.#leaveEvent(watched);
+    // Nearly every event is one of these, and this saves finding its market twice.
+    if (watched && (event.kind === 'delta' || event.kind === 'level')) {
+      watched.listing.book.apply(event);
+      if (watched.note(event)) this.#changed.add(watched);
+      return watched;
+    }
     const listing = this.board.apply(event);
     if (!listing) return undefined;
     if (!watched) {

@@ -31,6 +31,10 @@ export class WatchedMarket {
   seenAtMs = -Infinity;
   priced: LastPricing | undefined;
   hasNewSignal = false;
+  /** Its last event changed only the depth behind the best prices, as most do. */
+  isQuiet = false;
+  #bid: Price | undefined;
+  #ask: Price | undefined;
   #firstMidAtMs = Infinity;
   #candleEndsAtMs = -Infinity;
 
@@ -43,10 +47,23 @@ export class WatchedMarket {
     return { market, depth: book.depth(SEEN_MAX.levels), price: this.barePrice };
   }
 
-  /** Gives whether it deserves a fresh look. Most events change only the depth, and do not. */
+  /** Gives whether it deserves a fresh look. */
   note(event: Exclude<MarketEvent, NewsEvent>): boolean {
     const { book, status, market } = this.listing;
     const { atMs } = event;
+    const { bid, ask } = book;
+    const isSameMinute = atMs < this.#candleEndsAtMs;
+    this.isQuiet =
+      (event.kind === 'delta' || event.kind === 'level') &&
+      bid === this.#bid &&
+      ask === this.#ask &&
+      isSameMinute;
+    if (this.isQuiet) {
+      this.seenAtMs = atMs;
+      return false;
+    }
+    [this.#bid, this.#ask] = [bid, ask];
+
     let traded: Size = 0;
     if (event.kind === 'snapshot') this.barePrice = undefined;
     else if (event.kind === 'trade') {
@@ -55,7 +72,6 @@ export class WatchedMarket {
         keepLast(this.trades, { atMs, price: event.price, size: traded }, SEEN_MAX.trades);
       else if (book.fault !== undefined) this.barePrice = event.price;
     }
-    const { bid, ask } = book;
     const before = this.mid;
     const mid = (this.mid = status === 'open' ? (midOf(bid, ask) ?? this.barePrice) : undefined);
     if (mid === undefined) return false;
@@ -64,7 +80,6 @@ export class WatchedMarket {
     if (atMs <= this.#firstMidAtMs) this.#firstMidAtMs = atMs;
     else if ((ask ?? 0) - (bid ?? 0) <= CLOSING_SPREAD_MAX && atMs <= (market.closeAtMs ?? atMs))
       this.closingMid = mid;
-    const isSameMinute = atMs < this.#candleEndsAtMs;
     if (isSameMinute && mid === before && traded === 0) return false;
     const candle = extendCandle(isSameMinute ? this.candles.pop() : undefined, atMs, mid, traded);
     keepLast(this.candles, candle, SEEN_MAX.candles);

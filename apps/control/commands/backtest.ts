@@ -1,7 +1,8 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { executions, type Execution } from '#strategies/trading/settings.ts';
 import { mapOption } from './map-option.ts';
 import { jsonOption } from './options.ts';
+import { namedValue, paramOption } from './param-option.ts';
 
 export interface BacktestOptions {
   readonly strategy?: string;
@@ -13,13 +14,6 @@ export interface BacktestOptions {
   readonly map?: Record<string, string>;
   readonly report?: string;
   readonly json?: boolean;
-}
-
-function namedValue(given: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^(\w+)=(.*)$/s.exec(given) ?? [];
-  if (name === undefined) throw new InvalidArgumentError('Write NAME=VALUE.');
-  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
-  return { ...earlier, [name]: value! };
 }
 
 export function addBacktestCommand(program: Command): void {
@@ -34,7 +28,7 @@ export function addBacktestCommand(program: Command): void {
         'a CSV of time, market and probability, in place of a strategy',
       ).conflicts(['strategy', 'param', 'sweep', 'series']),
     )
-    .option('--param <name=value>', 'set a parameter (repeatable)', namedValue)
+    .addOption(paramOption())
     .option('--sweep <name=a,b,...>', 'choose among these values, walk-forward (repeatable)', namedValue)
     .option(
       '--series <file>',
