@@ -1,6 +1,6 @@
 import type { Price } from '#base/money/index.ts';
 
-export const signalKinds = ['news', 'price', 'volume'] as const;
+export const signalKinds = ['news', 'price', 'volume', 'odds'] as const;
 export type SignalKind = (typeof signalKinds)[number];
 
 export const signalDirections = ['yes', 'no', 'none'] as const;
