@@ -7,6 +7,7 @@ import { can } from '#core/actions/permissions.ts';
 import { readDesk } from '../desks/desk.ts';
 import { marketId } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
+import { showStrategies } from '../strategies/view.ts';
 import { readVenues } from '../venues/venue.ts';
 
 const MARKETS_LISTED_MAX = 500;
@@ -47,7 +48,7 @@ async function readLatest({ db, companyId }: InCompany): Promise<Latest[]> {
     select m.id as market, terms ->> 'title' as market_title, book_fault,
       jsonb_array_length(depth -> 'bids') > 0 and jsonb_array_length(depth -> 'asks') > 0 as is_quoted,
       (select jsonb_build_object('id', f.id, 'strategy', strategy) from forecasts f
-        where (f.company_id, f.market) = (m.company_id, m.id) order by f.id desc limit 1) as forecast,
+        where (f.company_id, f.market) = (m.company_id, m.id) and not shadow order by f.id desc limit 1) as forecast,
       (select jsonb_build_object('forecastId', forecast_id, 'hasEdge', has_edge, 'reason', reason) from trader_notes n
         where (n.company_id, n.market) = (m.company_id, m.id)) as note,
       (select jsonb_build_object('id', p.id, 'status', p.status, 'denial', denials -> 0 ->> 'message',
@@ -83,7 +84,9 @@ function standingOf(
   if (forecast) return ['priced', `The Trader has not acted on the forecast of ${forecast.strategy}.`];
   return [
     'watched',
-    isQuoted ? 'No strategy has an opinion on it.' : 'It has no two-sided quote to price against.',
+    isQuoted
+      ? 'No strategy with capital has an opinion on it.'
+      : 'It has no two-sided quote to price against.',
   ];
 }
 
@@ -95,7 +98,7 @@ async function blockersOf(company: InCompany): Promise<string[]> {
     .where((row) => row.and({ companyId: company.companyId, status: 'active' }))
     .execute();
   const venues = (await readVenues(company)).filter(({ use }) => use !== 'off');
-  const unpaused = desk.strategies.filter(({ name }) => !desk.paused.strategies.includes(name));
+  const strategies = (await showStrategies(company, { limit: 500 })).items;
   return [
     !desk.running && 'No engine is running the desk.',
     desk.feed === 'ended' && 'The recording has ended.',
@@ -104,7 +107,8 @@ async function blockersOf(company: InCompany): Promise<string[]> {
     ...['research', 'quant', 'trader'].map(
       (role) => !agents.some((agent) => agent.role === role) && `No ${role} agent is active.`,
     ),
-    unpaused.length === 0 && 'The desk has no strategy that is not paused.',
+    !strategies.some(({ status }) => status === 'trading') &&
+      'Every strategy is paused, set aside or in shadow.',
     ...venues.flatMap(({ venue, use, status, progress }) => [
       use === 'prices' && `The desk only reads prices at ${venue}.`,
       status &&

@@ -195,7 +195,7 @@ test('the funnel counts how far each market got, gives its latest reason, and na
     ['filled', 'The last order filled.'],
     ['denied', 'A price of 0.90 is more than 0.15 through the best quote, 0.50.'],
     ['priced', 'No offer leaves an edge of 1¢ after fees.'],
-    ['watched', 'No strategy has an opinion on it.'],
+    ['watched', 'No strategy with capital has an opinion on it.'],
   ]);
 });
 

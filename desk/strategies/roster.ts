@@ -8,7 +8,7 @@ import { readDesk } from '../desks/desk.ts';
 import type { Edition } from './edition.ts';
 import type { StrategyKind } from './tables.ts';
 
-export const STRATEGIES_MAX = 50;
+const STRATEGIES_MAX = 50;
 
 export interface Enrolled {
   readonly name: string;

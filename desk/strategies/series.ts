@@ -14,7 +14,7 @@ import { readDesk } from '../desks/desk.ts';
 import { marketId } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
 
-export const POINTS_PER_REQUEST_MAX = 2_000;
+const POINTS_PER_REQUEST_MAX = 2_000;
 const SERIES_MAX = 50;
 const POINTS_MAX = 500_000;
 

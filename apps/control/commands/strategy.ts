@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
 import type { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
+import type { ColumnMap } from '#connectors/recordings/index.ts';
 import type { strategySchema } from '#desk/strategies/view.ts';
 import { chooseCompany, companyOption } from './choose-company.ts';
 import { requireServer, type Client } from './client.ts';
+import { mapOption } from './map-option.ts';
 import { dataDirOption, jsonOption, printJson } from './options.ts';
 import { paramOption } from './param-option.ts';
+
+const POINTS_PER_REQUEST = 2_000;
 
 type Strategy = z.input<typeof strategySchema>;
 
@@ -72,6 +76,31 @@ async function list(options: DeskOptions): Promise<void> {
   console.log(items.map(describe).join('\n') || 'The desk has no strategy.');
 }
 
+async function sendSeries(file: string, options: DeskOptions & { map?: ColumnMap }): Promise<void> {
+  const { readSeriesFile } = await import('#connectors/recordings/index.ts');
+  const { rows, warnings } = await readSeriesFile(file, { map: options.map });
+  for (const warning of warnings) console.error(`warning: ${warning}`);
+  const { server, desk } = await connect(options);
+  const stored = new Map<string, { name: string; points: number }>();
+  for (const [name, all] of Map.groupBy(rows, (row) => row.name)) {
+    for (let start = 0; start < all.length; start += POINTS_PER_REQUEST) {
+      const points = all
+        .slice(start, start + POINTS_PER_REQUEST)
+        .map(({ atMs, value, marketId, eventId }) => ({
+          ...{ at: new Date(atMs).toISOString(), value },
+          ...(marketId === undefined ? { event: eventId } : { market: marketId }),
+        }));
+      stored.set(
+        name,
+        await server.request('POST', `${desk}/series/${encodeURIComponent(name)}`, { points }),
+      );
+    }
+  }
+  if (options.json) return printJson({ items: [...stored.values()], warnings });
+  for (const { name, points } of stored.values())
+    console.log(`${name}: the desk has ${points} of its points.`);
+}
+
 export function addStrategyCommand(program: Command): void {
   const strategy = program.command('strategy').description('write a pricing strategy, and add it to a desk');
   strategy
@@ -88,4 +117,9 @@ export function addStrategyCommand(program: Command): void {
     .addOption(paramOption())
     .action(add);
   onDesk(strategy.command('list')).description("list a desk's strategies").action(list);
+  onDesk(strategy.command('series'))
+    .description('send your own timestamped values to a running desk, for its strategies to read')
+    .argument('<file>', 'a CSV with time and value, and optionally name and market or event')
+    .addOption(mapOption())
+    .action(sendSeries);
 }
