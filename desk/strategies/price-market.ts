@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
+import { formatCash, formatPrice, ONE } from '#base/money/index.ts';
 import { defineHandoff, type Context } from '#core/actions/action.ts';
 import { makeChange } from '#core/actions/change.ts';
 import { perform } from '#core/actions/perform.ts';
@@ -7,6 +8,8 @@ import { insertTicket } from '#core/tickets/ticket.ts';
 import { builtInStrategies } from '#strategies/built-in/index.ts';
 import type { Known } from '#strategies/pricing/input.ts';
 import { runStrategy, type PricingResult } from '#strategies/pricing/run.ts';
+import type { Basket } from '#strategies/strategy.ts';
+import { postBasketIdea } from '../baskets/ideas.ts';
 import { postForecast } from '../forecasts/actions.ts';
 import { marketId } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
@@ -87,6 +90,15 @@ function setAside(
   });
 }
 
+function onTheWire({ legs, payout, reason }: Basket & { payout: number }): object {
+  const exact = (dollars: number): number => Math.max(1, Math.round(dollars * ONE));
+  return {
+    legs: legs.map((leg) => ({ ...leg, price: formatPrice(Math.min(ONE - 1, exact(leg.price))) })),
+    payout: formatCash(exact(payout)),
+    reason,
+  };
+}
+
 async function priceWith(
   context: Context,
   runnable: Runnable,
@@ -105,6 +117,11 @@ async function priceWith(
       await perform(core, postForecast, { caller, companyId, input: { ...about, ...result.forecast } });
       return { outcome: 'forecast', reason: result.forecast.reason };
     case 'basket':
+      await perform(core, postBasketIdea, {
+        caller,
+        companyId,
+        input: { ...about, ...onTheWire(result.basket) },
+      });
       return { outcome: 'basket', reason: result.basket.reason };
   }
 }

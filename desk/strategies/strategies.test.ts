@@ -57,7 +57,8 @@ test('a plug-in forecasts in shadow, trades once it has capital, and loses that 
     status: 'trading',
     capital: '100.00',
   });
-  const proposal = await company.find('/proposals');
+  const proposal = await company.find('/proposals', ({ status }) => status === 'accepted');
+  expect(Number(proposal.size) * Number(proposal.price)).toBeLessThanOrEqual(100);
   expect(await company.get(`/forecasts/${proposal.forecastId}`)).toMatchObject({ version, shadow: false });
 
   const asWindowsSavesIt = `\uFEFF${source.replaceAll('\n', '\r\n')}`;

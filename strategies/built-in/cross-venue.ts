@@ -55,7 +55,13 @@ export const crossVenue = defineStrategy({
     const reason =
       `${own.outcome.toUpperCase()} at ${describeCents(own.price)} on ${market.venue} and its opposite at ` +
       `${describeCents(hedge.price)} on ${twin.market.venue} leave ${describeCents(gap)} after both fees.`;
-    if (twin.tradable && params.hedge) return { legs: [own, hedge], reason };
+    // Either leg may use up the gap. Sizing shares it out, so that the two together never do.
+    const legs = [own, hedge].map((leg) => ({
+      market: leg.market,
+      outcome: leg.outcome,
+      price: leg.price + gap,
+    }));
+    if (twin.tradable && params.hedge) return { legs, reason };
     // Valued at what hedging it would lock in, so that the twin's spread and fee are never taken for edge.
     return { probability: own.outcome === 'yes' ? 1 - hedge.cost : hedge.cost, reason };
   },
