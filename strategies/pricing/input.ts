@@ -70,7 +70,7 @@ export function pricingInput(facts: MarketFacts): Known {
   });
 }
 
-function quotedView({ market, depth, price }: QuoteFacts): QuotedMarket {
+export function quotedView({ market, depth, price }: QuoteFacts): QuotedMarket {
   return Object.freeze({ market: marketView(market), book: bookView(depth, price) });
 }
 
@@ -78,7 +78,7 @@ function pointView({ atMs, value }: SeriesPoint): SeriesPoint {
   return Object.freeze({ atMs, value });
 }
 
-function tradeView({ atMs, price, size }: TradeView): TradeView {
+export function tradeView({ atMs, price, size }: TradeView): TradeView {
   return Object.freeze({ atMs, price: price / ONE, size: size / ONE });
 }
 
@@ -108,7 +108,7 @@ function bookView({ bids, asks }: Depth, price: Price | undefined): BookView {
   });
 }
 
-function candleView({ startMs, open, high, low, close, volume }: Candle): CandleView {
+export function candleView({ startMs, open, high, low, close, volume }: Candle): CandleView {
   return Object.freeze({
     startMs,
     open: open / ONE,
@@ -119,6 +119,6 @@ function candleView({ startMs, open, high, low, close, volume }: Candle): Candle
   });
 }
 
-function signalView({ id, kind, direction, strength, summary, mid, atMs }: StoredSignal): SignalView {
+export function signalView({ id, kind, direction, strength, summary, mid, atMs }: StoredSignal): SignalView {
   return Object.freeze({ id, kind, direction, strength, summary, mid: dollarsOf(mid), atMs });
 }
