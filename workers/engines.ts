@@ -4,6 +4,7 @@ import { pause, repeat, type Stoppable } from '#base/repeat.ts';
 import type { Core } from '#core/core.ts';
 import { runEngine } from '#desk/engine/engine.ts';
 import { claimFreeDesks, DESK_FREE_TOPIC, releaseLease, type Lease } from '#desk/engine/lease.ts';
+import { watchPairs } from '#desk/pairs/watch.ts';
 
 const LOOK_EVERY_MS = 1_000;
 const RESTART_PAUSE_MS = 1_000;
@@ -27,6 +28,7 @@ async function giveUp(
 
 async function holdDesk(core: Core, lease: Lease, stopping: AbortSignal): Promise<void> {
   let fault: string | undefined;
+  const pairs = watchPairs(core, lease.companyId);
   try {
     await runEngine(core, lease, stopping);
   } catch (error) {
@@ -34,7 +36,7 @@ async function holdDesk(core: Core, lease: Lease, stopping: AbortSignal): Promis
     fault = `The engine stopped, and is starting again: ${messageOf(error)}`;
     await pause(RESTART_PAUSE_MS, stopping);
   }
-  await giveUp(core, lease, fault, stopping);
+  await Promise.all([pairs.stop(), giveUp(core, lease, fault, stopping)]);
 }
 
 /** Runs an engine for every desk that no other worker holds. */
