@@ -1,10 +1,12 @@
 import type { Selectable } from 'kysely';
 import type { Tables } from '#base/database/database.ts';
-import { formatCash, ONE, type Cash, type Price } from '#base/money/index.ts';
+import { describeCash, formatCash, ONE, type Cash, type Price } from '#base/money/index.ts';
+import type { Change } from '#core/actions/change.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import { mirrorPrice } from '#markets/order.ts';
 import type { Bets } from '#risk/bets.ts';
 import type { Posting } from '#risk/index.ts';
+import { closeBetTicket, openBetTicket } from '../sportsbooks/bet-tickets.ts';
 import type { BetResult } from '../sportsbooks/tables.ts';
 import type { Batch } from './batch.ts';
 
@@ -51,6 +53,8 @@ export class BetClerk {
   readonly #batch: () => Batch;
   readonly #open: Map<string, BetRow>;
   readonly #unstored = new Map<string, BetRow>();
+  /** Open bets whose market has settled between 0 and 1. */
+  readonly #ungraded = new Set<string>();
 
   constructor(bets: Bets, batch: () => Batch, open: readonly BetRow[]) {
     this.#bets = bets;
@@ -74,20 +78,32 @@ export class BetClerk {
       const paid = mirrorPrice(bet.outcome, payout);
       if (paid === ONE) this.#grade(bet, { result: 'won', payout: bet.toReturn }, atMs);
       else if (paid === 0) this.#grade(bet, { result: 'lost', payout: 0 }, atMs);
-      else {
-        this.#batch().tickets.push({
-          title: `Say how the bet at ${bet.book} ended`,
-          body: `The market ${marketId} paid neither side in full, so it does not tell what became of the ${formatCash(bet.stake)} dollars staked. Settle the bet on the Sportsbooks page.`,
-          cause: `bet:${id}`,
-        });
-      }
+      else if (bet.ticketId === null) this.#ungraded.add(id);
     }
   }
 
-  async store({ db }: InCompany): Promise<void> {
-    for (const { id, status, payout, bookings } of this.#unstored.values())
-      await db.updateTable('bets').set({ status, payout, bookings }).where('id', '=', id).execute();
+  async store(change: Change): Promise<void> {
+    for (const id of this.#ungraded) await this.#askHowItEnded(change, id);
+    for (const { id, status, payout, bookings, ticketId } of this.#unstored.values()) {
+      await change.db
+        .updateTable('bets')
+        .set({ status, payout, bookings, ticketId })
+        .where('id', '=', id)
+        .execute();
+      if (ticketId !== null && status !== 'open') await closeBetTicket(change, { id, ticketId }, 'done');
+    }
+    this.#ungraded.clear();
     this.#unstored.clear();
+  }
+
+  async #askHowItEnded(change: Change, id: string): Promise<void> {
+    const bet = this.#open.get(id);
+    if (!bet) return;
+    const ticketId = await openBetTicket(change, id, {
+      title: `Say how the bet of ${describeCash(bet.stake)} at ${bet.book} ended`,
+      body: `${bet.market} paid neither side in full, so it does not tell how the bet ended. Settle the bet on the Sportsbooks page. Until then it counts in exposure.`,
+    });
+    for (const kept of [this.#open, this.#unstored]) kept.set(id, { ...bet, ticketId });
   }
 
   #read({ db, companyId }: InCompany, id: string): Promise<BetRow> {

@@ -6,13 +6,15 @@ create table odds_sources (
   bookmakers text[] not null,
   method text not null,
   monthly_credits integer not null check (monthly_credits >= 0),
-  every_minutes double precision not null check (every_minutes > 0),
-  max_age_minutes double precision not null check (max_age_minutes > 0),
+  every_minutes integer not null check (every_minutes > 0),
+  max_age_minutes integer not null check (max_age_minutes > 0),
   -- These are the poller's.
   due_at timestamptz not null default 'epoch',
   listed_at timestamptz not null default 'epoch',
+  read_at timestamptz not null default 'epoch',
   plan_credits_left integer,
-  problem text
+  listing_problem text,
+  reading_problem text
 );
 
 -- A row is written at the call's full price before the call is made, and lowered only by the provider's reply.
@@ -47,7 +49,7 @@ create table game_matches (
   by_person boolean not null,
   primary key (company_id, market),
   foreign key (company_id, market) references markets,
-  foreign key (company_id, game_id) references games,
+  foreign key (company_id, game_id) references games on delete cascade,
   check ((game_id is null) = (pick is null))
 );
 create index on game_matches (company_id, game_id);
@@ -55,13 +57,18 @@ create index on game_matches (company_id, game_id);
 create table consensus (
   company_id uuid not null,
   market text not null,
+  -- When it became known, which for a new match is after its odds were read.
   at timestamptz not null,
+  read_at timestamptz not null,
   fresh_until timestamptz not null,
   probability double precision not null check (probability between 0 and 1),
   books integer not null,
+  -- The probability at the last signal, from which a slow drift is measured.
+  signalled double precision not null,
   primary key (company_id, market, at),
   foreign key (company_id, market) references markets
 );
+create index on consensus (company_id, fresh_until);
 
 create table bets (
   id uuid primary key,
@@ -72,6 +79,7 @@ create table bets (
   odds text not null,
   stake bigint not null check (stake > 0),
   to_return bigint not null check (to_return >= stake),
+  -- Asks a person to place it, or to say how it ended.
   ticket_id uuid references tickets,
   created_at timestamptz not null default now(),
   -- Once it is recorded, only the engine writes these.

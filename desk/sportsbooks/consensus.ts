@@ -9,12 +9,12 @@ export async function consensusFor(
 ): Promise<SportsbookView | undefined> {
   const latest = await db
     .selectFrom('consensus')
-    .select(['probability', 'at', 'freshUntil'])
+    .select(['probability', 'readAt', 'freshUntil'])
     .where((row) => row.and({ companyId, market: marketId }))
     .where('at', '<=', new Date(nowMs))
     .orderBy('at', 'desc')
     .limit(1)
     .executeTakeFirst();
   if (!latest || latest.freshUntil.getTime() <= nowMs) return undefined;
-  return { probability: latest.probability, atMs: latest.at.getTime() };
+  return { probability: latest.probability, atMs: latest.readAt.getTime() };
 }

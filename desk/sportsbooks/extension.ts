@@ -1,3 +1,6 @@
 import type { Extension } from '#core/registry.ts';
+import { betActions } from './bet-actions.ts';
+import { gameActions } from './game-actions.ts';
+import { sourceActions } from './source-actions.ts';
 
-export const sportsbookExtension: Extension = {};
+export const sportsbookExtension: Extension = { actions: [...sourceActions, ...gameActions, ...betActions] };

@@ -26,8 +26,10 @@ declare module '#base/database/database.ts' {
       maxAgeMinutes: number;
       dueAt: Generated<Date>;
       listedAt: Generated<Date>;
+      readAt: Generated<Date>;
       planCreditsLeft: number | null;
-      problem: string | null;
+      listingProblem: string | null;
+      readingProblem: string | null;
     };
     oddsCalls: CompanyRow & { credits: number; estimated: Generated<boolean> };
     games: {
@@ -51,9 +53,11 @@ declare module '#base/database/database.ts' {
       companyId: string;
       market: string;
       at: Date;
+      readAt: Date;
       freshUntil: Date;
       probability: number;
       books: number;
+      signalled: number;
     };
     bets: CompanyRow & {
       market: string;

@@ -30,7 +30,7 @@ function parseFaults(given: string): Faults {
 export function addSimCommand(program: Command): void {
   program
     .command('sim')
-    .description('run simulators of Kalshi and Polymarket on this machine')
+    .description('run simulators of Kalshi, Polymarket and The Odds API on this machine')
     .option('--seed <number>', 'chooses the markets and the faults', parseSeed)
     .option(
       '--faults <chances>',
@@ -43,14 +43,19 @@ export function addSimCommand(program: Command): void {
       await using stack = new AsyncDisposableStack();
       const simulated = await (await import('../instance/simulators.ts')).startSimulators(stack, options);
       const { kalshi, polymarket } = simulated;
+      const { startOddsSimulator } = await import('#connectors/simulators/odds/index.ts');
+      const { url, key } = stack.adopt(await startOddsSimulator(options), (running) => running.close());
       const words = [
         `Kalshi: ${kalshi.url}`,
         `Its key id: ${kalshi.keyId}`,
         kalshi.privateKey,
         `Polymarket: ${polymarket.url}`,
-        'Any wallet key works there. Ctrl-C stops both.',
+        'Any wallet key works there.',
+        `The Odds API: ${url}`,
+        `Its key: ${key}`,
+        'Ctrl-C stops them all.',
       ];
-      console.log(json ? JSON.stringify(simulated) : words.join('\n'));
+      console.log(json ? JSON.stringify({ ...simulated, odds: { url, key } }) : words.join('\n'));
       if (!stopping.aborted) await once(stopping, 'abort');
     });
 }

@@ -10,6 +10,7 @@ import { makeSignInLink } from '#core/people/person-actions.ts';
 import { finishLostRuns } from '#core/runs/lifecycle.ts';
 import { startSweeper } from '#core/sweeper.ts';
 import { releaseLeasesOf } from '#desk/engine/lease.ts';
+import { startOddsPoller } from '#desk/sportsbooks/poller.ts';
 import { startAgentWorkers } from '#workers/agents.ts';
 import { hostEngines } from '#workers/engines.ts';
 import type { Machine } from '#workers/runtimes/runtime.ts';
@@ -51,6 +52,7 @@ async function startWork(stack: AsyncDisposableStack, core: Core, machine: Machi
   for (const part of [
     startSweeper(core),
     hostEngines(core, workerId),
+    startOddsPoller(core),
     startAgentWorkers(core, machine, workerId),
   ]) {
     stack.defer(() => part.stop());

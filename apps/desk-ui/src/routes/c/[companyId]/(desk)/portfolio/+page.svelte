@@ -14,6 +14,7 @@
 
   const workspace = useWorkspace();
   const query = livePortfolio();
+  const bets = $derived(query.value?.bets);
   const canClose = $derived(workspace.can('trade'));
   // Kept here, since the dialog must outlast the row that it closes.
   let closing = $state.raw<{ only?: { market: string; marketTitle: string } }>();
@@ -57,6 +58,13 @@
     {/snippet}
   </Loaded>
 </div>
+{#if bets && (Number(bets.staked) || Number(bets.profit))}
+  <p class="muted">
+    Exposure includes {dollars(bets.staked)} in open
+    <a class="link" href={workspace.href('sportsbooks')}>sportsbook bets</a>, and equity includes
+    <Profit amount={bets.profit} /> from settled ones.
+  </p>
+{/if}
 {#if canClose && query.value?.positions.length}<div>
     <button class="danger" onclick={() => (closing = {})}>Close all</button>
   </div>{/if}
