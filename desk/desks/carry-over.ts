@@ -1,7 +1,9 @@
 import type { Change } from '#core/actions/change.ts';
+import { carryOverSportsbooks } from '../sportsbooks/source.ts';
 import { carryOverStrategies } from '../strategies/carry-over.ts';
 
 /** Gives a desk that has just been opened what people set up on the one that it was made from. */
 export async function carryOver(change: Change, from: string): Promise<void> {
   await carryOverStrategies(change, from);
+  await carryOverSportsbooks(change, from);
 }

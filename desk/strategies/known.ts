@@ -93,8 +93,9 @@ export async function whatIsKnown(company: InCompany, id: string): Promise<Known
   const twin = await twinOf(company, market);
   const related = await relatedTo(company, market);
   const history = await historyOf(company, id);
-  // Read after the rest, so that nothing which was read lies in its future.
-  const nowMs = Math.max((await readDesk(company)).clock?.getTime() ?? 0, updatedAt.getTime());
+  // Read after the rest, so that nothing which was read lies in its future. A signal can still be ahead of it.
+  const clockMs = (await readDesk(company)).clock?.getTime() ?? 0;
+  const nowMs = Math.max(clockMs, updatedAt.getTime(), ...history.signals.map(({ atMs }) => atMs));
   return pricingInput({
     ...{ market, depth, trades, twin, related, ...history, nowMs },
     sportsbook: await consensusFor(company, id, nowMs),

@@ -12,6 +12,7 @@ type Schemas = Received<components['schemas']>;
 export type Agent = Schemas['Agent'];
 export type Approval = Schemas['Approval'];
 export type AuditEntry = Schemas['AuditEntry'];
+export type Basket = Schemas['Basket'];
 export type Company = Schemas['Company'];
 export type Desk = Schemas['Desk'];
 export type Diagnosis = Schemas['Diagnosis'];

@@ -15,12 +15,18 @@ export function destinationsOf(workspace: Workspace): Destination[][] {
   });
   const trading = [
     to('Portfolio', 'orders', 'portfolio'),
+    to('Baskets', 'basket', 'baskets'),
     to('Markets', 'markets', 'markets'),
     to('Risk', 'gauge', 'risk'),
     to('Venues', 'venue', 'venues'),
     to('Reports', 'report', 'reports'),
   ];
-  const workbench = [to('Strategies', 'forecast', 'strategies')];
+  const workbench = [
+    to('Strategies', 'forecast', 'strategies'),
+    to('Research', 'signal', 'research'),
+    to('Pairs', 'pair', 'pairs'),
+    to('Sportsbooks', 'trophy', 'sportsbooks'),
+  ];
   return [
     [to('Overview', 'overview'), to('Inbox', 'inbox', 'inbox')],
     ...(workspace.desk ? [trading, workbench] : []),
