@@ -105,7 +105,10 @@ describeNeeding(['chromium'], 'overseeing risk in a browser', () => {
     await expectText(trend, 'trend Paused');
     expect(await fund.get('/desk')).toMatchObject({
       paused: { markets: [RAIN], strategies: ['trend'] },
-      strategies: [{ execution: 'take' }, { name: 'trend', execution: 'rest' }],
+      strategies: expect.arrayContaining([
+        expect.objectContaining({ name: 'research-blend', execution: 'take' }),
+        expect.objectContaining({ name: 'trend', execution: 'rest' }),
+      ]),
     });
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(phone.viewport.width);
     await answer(button(trend, 'Resume strategy'), {}, 'Resume');

@@ -3,8 +3,9 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { BlockList, isIP, type LookupFunction } from 'node:net';
+import { BlockList, isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
+import { callbackify } from 'node:util';
 import { codeOf, Refusal } from '../errors.ts';
 import { addressIn, kindOfAddress, kindOfHost, type AddressKind } from './addresses.ts';
 import { ACCEPTED_ENCODINGS, readBody } from './body.ts';
@@ -66,17 +67,11 @@ async function open(url: URL, request: GuardedRequest, signal: AbortSignal): Pro
   if (literal !== undefined) check(literal);
 
   // The socket gets the very addresses that were checked, so a name cannot answer differently in between.
-  const checkedLookup: LookupFunction = (name, _options, done) => {
-    resolve(name)
-      .then((found) => {
-        for (const { address } of found) check(address);
-        return found;
-      })
-      .then(
-        (found) => done(null, found),
-        (error: Error) => done(error, []),
-      );
-  };
+  const checkedLookup = callbackify(async (name: string, _options: unknown) => {
+    const found = await resolve(name);
+    for (const { address } of found) check(address);
+    return found;
+  });
   const options = {
     headers: { ...request.headers, 'accept-encoding': ACCEPTED_ENCODINGS },
     // A shared agent could hand over a socket that was never checked, or go through a proxy.

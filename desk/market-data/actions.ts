@@ -1,10 +1,13 @@
+import { sql, type Selectable } from 'kysely';
 import { z } from 'zod';
+import type { Tables } from '#base/database/database.ts';
 import { defineQuery } from '#core/actions/action.ts';
 import { id, price, size, time } from '#core/actions/fields.ts';
 import { notFound } from '#core/actions/lookup.ts';
 import { mapPage, pageOf, paging, pagingByNumber, readPage } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
 import { marketStatuses } from '#markets/market.ts';
+import { sentimentOfStory } from '#strategies/research/sentiment.ts';
 import { marketDetailSchema, marketId, marketSchema, viewOf } from './market-view.ts';
 
 const candleSchema = z
@@ -14,14 +17,29 @@ const candleSchema = z
 const newsSchema = z
   .object({
     id,
-    at: time,
+    at: time.describe('When it reached the desk.'),
+    publishedAt: time.nullable(),
     headline: z.string(),
     summary: z.string(),
     source: z.string(),
     url: z.string().nullable(),
+    sentiment: z.number().describe('Above 0 for good news and below 0 for bad.'),
     markets: z.array(z.string()),
+    marketTitles: z.array(z.string()).describe('In the order of `markets`.'),
   })
   .meta({ id: 'NewsItem' });
+
+const marketTitles = sql<string[]>`array(
+  select coalesce(terms ->> 'title', linked.id) from unnest(news.markets) with ordinality as linked (id, place)
+  left join markets on markets.company_id = news.company_id and markets.id = linked.id order by place
+)`.as('marketTitles');
+
+const withSentiment = (
+  item: Selectable<Tables['news']> & { marketTitles: string[] },
+): z.output<typeof newsSchema> => ({
+  ...item,
+  sentiment: sentimentOfStory(item),
+});
 
 export const listMarkets = defineQuery({
   name: 'markets.list',
@@ -85,10 +103,18 @@ export const listNews = defineQuery({
   summary: 'List the news that has reached the desk',
   route: 'GET /news',
   access: can.read,
-  input: z.strictObject(paging),
+  input: z.strictObject({
+    ...paging,
+    only: z.enum(['linked']).optional().describe('Leaves out what is about no market.'),
+  }),
   output: pageOf(newsSchema),
-  handler: ({ db, companyId }, page) =>
-    readPage(db.selectFrom('news').selectAll().where('companyId', '=', companyId), page),
+  async handler({ db, companyId }, { only, ...page }) {
+    const all = db.selectFrom('news').selectAll().select(marketTitles).where('companyId', '=', companyId);
+    return mapPage(
+      await readPage(only ? all.where(sql<boolean>`cardinality(markets) > 0`) : all, page),
+      withSentiment,
+    );
+  },
 });
 
 export const getNews = defineQuery({
@@ -102,6 +128,8 @@ export const getNews = defineQuery({
     db
       .selectFrom('news')
       .selectAll()
+      .select(marketTitles)
       .where((row) => row.and({ companyId, id: item.id }))
-      .executeTakeFirstOrThrow(notFound('news item')),
+      .executeTakeFirstOrThrow(notFound('news item'))
+      .then(withSentiment),
 });

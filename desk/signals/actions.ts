@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
@@ -23,18 +24,24 @@ const findingFields = {
   summary: requiredText(2_000),
 };
 
+const sourceSchema = z.object({ name: z.string(), url: z.string().nullable() });
+
 const signalSchema = z
   .object({
     ...authoredFields,
     ...findingFields,
     marketTitle: z.string(),
     newsId: id.nullable(),
+    source: sourceSchema.nullable().describe('Where its news item came from.'),
     mid: price.nullable().describe("The market's price when it was raised."),
     at: time,
   })
   .meta({ id: 'Signal' });
 
-const title = marketTitleOf('signals');
+const source = sql<z.output<typeof sourceSchema> | null>`(
+  select json_build_object('name', source, 'url', url) from news where news.id = signals.news_id
+)`.as('source');
+const details = [marketTitleOf('signals'), source] as const;
 
 export const listSignals = defineQuery({
   name: 'signals.list',
@@ -48,7 +55,7 @@ export const listSignals = defineQuery({
       db
         .selectFrom('signals')
         .selectAll()
-        .select(title)
+        .select(details)
         .where((row) => row.and({ companyId, market })),
       page,
     ),
@@ -65,7 +72,7 @@ export const getSignal = defineQuery({
     db
       .selectFrom('signals')
       .selectAll()
-      .select(title)
+      .select(details)
       .where((row) => row.and({ companyId, id: signal.id }))
       .executeTakeFirstOrThrow(notFound('signal')),
 });
@@ -86,7 +93,7 @@ export const raiseSignal = defineCommand({
       .values({ ...authoredBy(change), ...finding, ...(await stampFor(change, finding.market)) })
       .onConflict((conflict) => conflict.doNothing())
       .returningAll()
-      .returning(title)
+      .returning(details)
       .executeTakeFirstOrThrow(
         () => new Refusal('conflict', 'key: this market already has a signal with it'),
       );

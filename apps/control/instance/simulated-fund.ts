@@ -34,7 +34,7 @@ async function openFund(core: Core, operator: PersonActor, simulated: SimulatedV
     ['kalshi', await readKey('kalshi', { keyId, privateKey })],
     ['polymarket', await readKey('polymarket', { privateKey: randomBytes(32).toString('hex') })],
   ] as const);
-  const template = { ...readTemplate(document, ['desk']), name: NAME };
+  const template = { ...readTemplate(document, [...core.registry.templateSections.keys()]), name: NAME };
   return (await openLiveCompany(core, operator, { template, desk, keys, existingPositions: 'adopt' }))
     .companyId;
 }
