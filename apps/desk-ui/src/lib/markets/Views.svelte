@@ -2,8 +2,8 @@
   import { dataOf } from '../api/client.ts';
   import { useWorkspace } from '../company/workspace.ts';
   import { cents, percent } from '../format/numbers.ts';
-  import { labelOf } from '../format/words.ts';
   import { LivePages } from '../live/pages.svelte.ts';
+  import SignalsPanel from '../research/SignalsPanel.svelte';
   import Paged from '../ui/Paged.svelte';
   import Panel from '../ui/Panel.svelte';
   import When from '../ui/When.svelte';
@@ -11,11 +11,6 @@
   let { market }: { market: string } = $props();
 
   const { api } = useWorkspace();
-  const signals = new LivePages(
-    ['signal'],
-    (paging) => dataOf(api.GET('/signals', { params: { query: { ...paging, market } } })),
-    { size: 5 },
-  );
   const forecasts = new LivePages(
     ['forecast'],
     (paging) => dataOf(api.GET('/forecasts', { params: { query: { ...paging, market } } })),
@@ -30,21 +25,7 @@
   </li>
 {/snippet}
 
-<Panel title="Signals" flush>
-  <Paged pages={signals} empty="Research has raised no signal here.">
-    {#snippet children(items)}
-      <ol class="divided">
-        {#each items as { id, kind, direction, at, summary } (id)}
-          {@render view(
-            labelOf(kind) + (direction === 'none' ? '' : `, favours ${direction.toUpperCase()}`),
-            at,
-            summary,
-          )}
-        {/each}
-      </ol>
-    {/snippet}
-  </Paged>
-</Panel>
+<SignalsPanel {market} />
 <Panel title="Forecasts" flush>
   <Paged pages={forecasts} empty="No strategy has an opinion of this market.">
     {#snippet children(items)}
