@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { loadTemplate, withMarkets, type MarketChoice } from '../instance/template-files.ts';
 import { requireServer } from './client.ts';
+import { mapOption } from './map-option.ts';
 import { dataDirOption, jsonOption, paperOption, printJson, replayOption, speedOption } from './options.ts';
 
 interface ImportOptions extends MarketChoice {
@@ -21,6 +22,7 @@ export function addImportCommand(program: Command): void {
     .option('--name <name>', "in place of the template's own")
     .addOption(paperOption())
     .addOption(replayOption())
+    .addOption(mapOption())
     .addOption(speedOption())
     .option('--paused', 'pause every agent; the desk itself runs')
     .addOption(dataDirOption())

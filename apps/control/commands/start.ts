@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { readSettings } from '#base/settings.ts';
 import type { Instance, InstanceOptions } from '../instance/instance.ts';
+import { mapOption } from './map-option.ts';
 import { dataDirOption, paperOption, replayOption, speedOption } from './options.ts';
 import { stopSignal } from './stop-signal.ts';
 
@@ -39,6 +40,7 @@ export function addStartCommand(program: Command): void {
     )
     .addOption(paperOption())
     .addOption(replayOption())
+    .addOption(mapOption())
     .addOption(speedOption())
     .action(async (options: InstanceOptions) => {
       const stopping = stopSignal();

@@ -1,5 +1,6 @@
 import path from 'node:path';
 
+import { Refusal } from '#base/errors.ts';
 import type { PersonActor } from '#core/actions/actor.ts';
 import { perform } from '#core/actions/perform.ts';
 import type { Core } from '#core/core.ts';
@@ -25,15 +26,19 @@ async function importFund(core: Core, caller: PersonActor, choice: MarketChoice)
 }
 
 /** What tells one `--replay` from another. Asking for it also refuses, early, a recording that cannot be used. */
-export async function identifyReplay({ replay }: MarketChoice): Promise<string | undefined> {
+export async function identifyReplay({ replay, map }: MarketChoice): Promise<string | undefined> {
+  if (map && !replay) throw new Refusal('invalid_input', '--map is for the files of --replay.');
   if (replay === undefined) return undefined;
   const { fingerprintOf, inspectRecordings } = await import('#connectors/recordings/index.ts');
-  const { files } = await inspectRecordings(replay);
-  return [...files, await fingerprintOf(files)].join();
+  const { files } = await inspectRecordings(replay, { map });
+  return replayOf({ kind: 'recordings', files, map, fingerprint: await fingerprintOf(files) });
 }
 
-const replayOf = (source: FeedSource): string | undefined =>
-  source.kind === 'recordings' ? [...source.files, source.fingerprint].join() : undefined;
+function replayOf(source: FeedSource): string | undefined {
+  if (source.kind !== 'recordings') return undefined;
+  const mapped = Object.entries(source.map ?? {}).map((entry) => entry.join('='));
+  return [...source.files, source.fingerprint, ...mapped.toSorted()].join();
+}
 
 /**
  * The first start imports the fund, and so does one that asks for markets which no desk has yet.

@@ -14,6 +14,8 @@ export interface MarketChoice {
   readonly paper?: boolean;
   /** Absolute paths. */
   readonly replay?: readonly string[];
+  /** How to read the replay's tables. */
+  readonly map?: Readonly<Record<string, string>>;
   readonly speed?: number;
 }
 
@@ -86,18 +88,19 @@ export async function loadTemplate(source: string): Promise<TemplateDocument> {
 
 export function withMarkets(
   template: TemplateDocument,
-  { paper, replay, speed }: MarketChoice,
+  { paper, replay, map, speed }: MarketChoice,
 ): TemplateDocument {
   const chosen = {
     ...(paper && { mode: 'paper' }),
     ...(replay && { mode: 'replay', recordings: replay }),
+    ...(map && { map }),
     ...(speed && { speed }),
   };
   if (Object.keys(chosen).length === 0) return template;
   if (!isObject(template.desk))
     throw new Refusal(
       'invalid_input',
-      'This template has no desk, so --paper, --replay and --speed do not apply.',
+      'This template has no desk, so --paper, --replay, --map and --speed do not apply.',
     );
   return { ...template, desk: { ...template.desk, ...chosen } };
 }

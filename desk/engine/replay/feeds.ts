@@ -12,7 +12,7 @@ async function* openUnchanged(source: FeedSource & { kind: 'recordings' }): Mark
       'The recording has changed since this desk began. Put it back and restart, or import it anew.',
     );
   }
-  yield* openRecordings(source.files);
+  yield* openRecordings(source.files, { map: source.map });
 }
 
 /** The feed may begin before the desk's clock, and gives the same events every time. */
