@@ -29,8 +29,16 @@ class Ladder {
     return this.#prices[index] === price ? this.#sizes[index]! : 0;
   }
 
-  set(price: Price, size: Size): void {
+  /** False when that would take the level below zero. */
+  add(price: Price, change: Size): boolean {
     const index = this.#indexFor(price);
+    const size =
+      index < this.#prices.length && this.#prices[index] === price ? this.#sizes[index]! + change : change;
+    if (size >= 0) this.set(price, size, index);
+    return size >= 0;
+  }
+
+  set(price: Price, size: Size, index = this.#indexFor(price)): void {
     if (this.#prices[index] !== price) {
       if (size === 0) return;
       this.#prices.splice(index, 0, price);
@@ -123,10 +131,11 @@ export class OrderBook {
     } else if (event.kind === 'gap') {
       this.#replace(EMPTY_DEPTH, event.reason);
     } else if (this.#fault === undefined) {
-      const ladder = this.#ladders[event.side];
-      const size = event.kind === 'delta' ? ladder.sizeAt(event.price) + event.size : event.size;
-      if (size >= 0) ladder.set(event.price, size);
-      else this.#replace(EMPTY_DEPTH, 'a change took a level below zero, so messages are missing');
+      const ladder = event.side === 'bid' ? this.#ladders.bid : this.#ladders.ask;
+      if (event.kind === 'level' && event.size >= 0) ladder.set(event.price, event.size);
+      else if (event.kind === 'level' || !ladder.add(event.price, event.size)) {
+        this.#replace(EMPTY_DEPTH, 'a change took a level below zero, so messages are missing');
+      }
     }
   }
 

@@ -1,4 +1,4 @@
-import type { BookEvent, SettledEvent, StatusEvent, TradeEvent } from '#markets/events.ts';
+import type { BookEvent, LevelEvent, SettledEvent, StatusEvent, TradeEvent } from '#markets/events.ts';
 import type { Market } from '#markets/market.ts';
 
 /** A frame tells only some of a market's terms. Whoever holds the rest turns this into a `listed` event. */
@@ -15,6 +15,11 @@ export type FrameEvent = BookEvent | TradeEvent | StatusEvent | SettledEvent | T
 export interface FrameMapper {
   /** A quicker `JSON.parse` for the venue's frames, where there is one. */
   readonly parse?: (text: string) => unknown;
+  /**
+   * A short cut from the text of the commonest frame to its one event, stamped with the venue's time or else
+   * `notBeforeMs`. It gives nothing for any text that has to go the long way.
+   */
+  mapText?(text: string, notBeforeMs: number): LevelEvent | undefined;
   /** The venue's time for the frame, where it gives one. */
   timeOf(frame: unknown): number | undefined;
   /** The frame's events, all stamped `atMs`. A frame of an unknown type has none. */

@@ -10,6 +10,10 @@ export class BookSequence {
   #seq: number | undefined;
   readonly #marketIds = new Set<string>();
 
+  get isFollowed(): boolean {
+    return this.#sid !== undefined;
+  }
+
   /** Makes a market's book one of those that a gap spoils. */
   include(marketId: string): void {
     this.#marketIds.add(marketId);

@@ -137,3 +137,29 @@ test('the quick parser and JSON.parse lead to the same events and the same failu
     { seed: 1, numRuns: 3_000 },
   );
 });
+
+test.each([
+  ['"price_dollars":"0.5500","delta_fp":"-3.00","side":"no","ts":"2026-09-01T12:00:03.25Z"', 3_250],
+  [
+    '"price":55,"price_dollars":"0.55","delta":7,"delta_fp":"7.5","side":"yes","ts":"2026-09-01T12:00:03Z"',
+    3_000,
+  ],
+  [
+    `"price_dollars":"0.55","delta_fp":"1.00","side":"no","ts":"2026-09-01T12:00:03Z","ts_ms":${START_MS + 9}`,
+    9,
+  ],
+])('the short cut gives just what the long way does, or nothing (%#)', (fields, afterMs) => {
+  const text = `{"type":"orderbook_delta","sid":1,"seq":20,"msg":{"market_ticker":"A1","market_id":"a-1",${fields}}}`;
+  const mapper = new KalshiFrameMapper({ useYesPrice: false });
+  for (const ticker of ['A1', 'A', 'A10']) mapper.map(opening(ticker), 0);
+  expect(mapper.mapText(text, 0)).toMatchObject({ marketId: 'kalshi:A1', atMs: START_MS + afterMs });
+  for (let index = 0; index <= text.length; index++) {
+    for (const inserted of ['', ...'"\\019-._,}e '.split('')]) {
+      for (const removed of [0, 1, 2]) {
+        const edited = text.slice(0, index) + inserted + text.slice(index + removed);
+        const quick = mapper.mapText(edited, 0);
+        if (quick) expect([quick]).toEqual(mapper.map(JSON.parse(edited), mapper.timeOf(JSON.parse(edited))));
+      }
+    }
+  }
+});

@@ -17,6 +17,7 @@ import {
 import { readTime } from '../frames/times.ts';
 import type { FrameEvent, FrameMapper } from '../frames/mapper.ts';
 import { BookSequence } from './book-sequence.ts';
+import { DeltaText } from './delta-text.ts';
 import { parseKalshiFrame } from './frame-text.ts';
 import { Lifecycle } from './lifecycle-frames.ts';
 
@@ -28,6 +29,7 @@ export class KalshiFrameMapper implements FrameMapper {
   readonly #useYesPrice: boolean;
   readonly #marketIds = new Map<unknown, string>();
   readonly #sequence = new BookSequence();
+  readonly #deltaText = new DeltaText();
   readonly #lifecycle = new Lifecycle();
 
   /** `useYesPrice` is the subscription's flag of that name. The frames themselves do not show it. */
@@ -47,6 +49,15 @@ export class KalshiFrameMapper implements FrameMapper {
     const gaps = this.#sequence.follow(frame, atMs);
     const events = this.#eventsOf(frame, atMs);
     return gaps ? [...gaps, ...events] : events;
+  }
+
+  mapText(text: string, notBeforeMs: number): LevelEvent | undefined {
+    const delta = this.#deltaText;
+    if (this.#sequence.isFollowed || !delta.read(text, this.#marketIds)) return undefined;
+    const { marketId, isYes, size } = delta;
+    const price = isYes || this.#useYesPrice ? delta.price : ONE - delta.price;
+    const atMs = Math.max(delta.atMs, notBeforeMs);
+    return { kind: 'delta', atMs, marketId, side: isYes ? 'bid' : 'ask', price, size };
   }
 
   #eventsOf({ type, msg }: Fields, atMs: number): FrameEvent[] {

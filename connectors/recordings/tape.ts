@@ -112,7 +112,7 @@ export async function checkOpening(
   let startMs: number | undefined;
   let hasBook = recording.tradesOnly === true || recording.booksOptional === true;
   let eventCount = 0;
-  for await (const batch of readTape(recording, context, { markMessages: true })) {
+  for await (const batch of readTape(recording, { ...context, readSize: 'small' }, { markMessages: true })) {
     startMs ??= batch[0]!.atMs;
     hasBook ||= batch.some(({ kind }) => kind === 'snapshot');
     eventCount += batch.length;

@@ -29,7 +29,7 @@ export function findHeader(
   fits: (columns: readonly string[]) => boolean,
 ): Header | undefined {
   for (const [index, text] of opening.entries()) {
-    if (text.length > HEADER_LENGTH_MAX || /^\s*[[{]/.test(text)) continue;
+    if (text.length > HEADER_LENGTH_MAX || /^\s*([[{]|$)/.test(text)) continue;
     for (const delimiter of DELIMITERS) {
       const columns = (splitLine(text, delimiter) ?? text.split(delimiter)).map(columnName);
       if (fits(columns)) return { line: index + 1, delimiter, columns };

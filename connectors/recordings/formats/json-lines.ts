@@ -67,6 +67,9 @@ export async function* readFrames(
     untimedLength = 0;
   };
   const take = (text: string, line: number): void => {
+    if (text === '') return;
+    const quick = untimed.length === 0 ? mapper.mapText?.(text, clockMs) : undefined;
+    if (quick) return emit([quick], (clockMs = quick.atMs), line);
     const value = parseLine(text, mapper.parse);
     if (value === undefined) return;
     const frame = frameOf(value);

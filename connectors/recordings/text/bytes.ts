@@ -3,12 +3,14 @@ import { createGunzip } from 'node:zlib';
 import { describeBytes, limits } from '../limits.ts';
 import { refuseSize } from '../problems.ts';
 
-/** Large reads are a fifth quicker, and small ones let thousands of files be open at once. */
-const bytesByReadSize = { small: 32 * 1024, large: 128 * 1024 };
+/** Large reads mean fewer waits for the thread pool, and small ones let thousands of files be open at once. */
+const bytesByReadSize = { small: 32 * 1024, large: 256 * 1024 };
 export type ReadSize = keyof typeof bytesByReadSize;
 
 /** Gzip can grow a thousandfold, so each read is unpacked in several steps. */
 const STEPS_PER_READ = 16;
+/** The text and the events of a small chunk die young, which costs the collector least. */
+const CHUNK_BYTES_MAX = 64 * 1024;
 
 /** A file's path, or a file that was uploaded. */
 export type Source = string | { readonly name: string; readonly bytes: Buffer };
@@ -48,7 +50,9 @@ export async function* readBytes(
       ahead = chunks.next();
       ahead.catch(() => {});
       onRead?.(Math.min(1, counted.storedLength / store.length));
-      yield chunk.value;
+      for (let start = 0; start < chunk.value.length; start += CHUNK_BYTES_MAX) {
+        yield chunk.value.subarray(start, start + CHUNK_BYTES_MAX);
+      }
     }
   } finally {
     await store.close();
