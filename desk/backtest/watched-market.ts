@@ -31,7 +31,7 @@ export class WatchedMarket {
   seenAtMs = -Infinity;
   priced: LastPricing | undefined;
   hasNewSignal = false;
-  /** Its last event changed only the depth behind the best prices, as most do. */
+  /** Its last event left the best prices and the minute as they were, as most do. */
   isQuiet = false;
   #bid: Price | undefined;
   #ask: Price | undefined;
@@ -53,12 +53,10 @@ export class WatchedMarket {
     const { atMs } = event;
     const { bid, ask } = book;
     const isSameMinute = atMs < this.#candleEndsAtMs;
+    const isDepth = event.kind === 'delta' || event.kind === 'level';
     this.isQuiet =
-      (event.kind === 'delta' || event.kind === 'level') &&
-      bid === this.#bid &&
-      ask === this.#ask &&
-      isSameMinute;
-    if (this.isQuiet) {
+      (isDepth || event.kind === 'trade') && bid === this.#bid && ask === this.#ask && isSameMinute;
+    if (this.isQuiet && isDepth) {
       this.seenAtMs = atMs;
       return false;
     }

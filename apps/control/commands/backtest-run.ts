@@ -1,17 +1,16 @@
 import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { codeOf, messageOf, Refusal } from '#base/errors.ts';
-import {
-  inspectRecordings,
-  openRecordings,
-  readForecastFile,
-  readSeriesFile,
-} from '#connectors/recordings/index.ts';
-import { runBacktest, type BacktestPlan } from '#desk/backtest/backtest.ts';
+import { loadRecordings, readForecastFile, readSeriesFile } from '#connectors/recordings/index.ts';
+import type { LoadedRecordings } from '#connectors/recordings/index.ts';
+import { runBacktest, type Backtest, type BacktestPlan } from '#desk/backtest/backtest.ts';
 import { loadStrategy } from '#desk/strategies/load-file.ts';
+import type { MarketFeed } from '#markets/events.ts';
 import { repeatableDraws } from '#strategies/scoring/bootstrap.ts';
 import type { BacktestOptions } from './backtest.ts';
 import { Progress } from './progress.ts';
+
+const QUIET_LOG_MS = 10_000;
 
 /** Before the run, which may be long. */
 function checkReportPath(file: string): void {
@@ -28,11 +27,11 @@ function checkReportPath(file: string): void {
 }
 
 /** The user's code runs in this process. Gives the only way left to write to standard output. */
-function makeRoomForStrategy(): (text: string) => void {
-  const print = process.stdout.write.bind(process.stdout);
+function makeRoomForStrategy(): (text: string) => Promise<unknown> {
+  const write = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);
   Math.random = repeatableDraws();
-  return print;
+  return (text) => new Promise((resolve) => write(`${text}\n`, resolve));
 }
 
 async function modelOf(options: BacktestOptions, warnings: string[]): Promise<BacktestPlan['model']> {
@@ -50,28 +49,52 @@ async function modelOf(options: BacktestOptions, warnings: string[]): Promise<Ba
   return { strategy: await loadStrategy(strategy), params: param, sweep: sweep && Object.fromEntries(lists) };
 }
 
-export async function backtest(paths: readonly string[], options: BacktestOptions): Promise<void> {
-  const { map, report, execution } = options;
-  if (report !== undefined) checkReportPath(report);
-  const print = makeRoomForStrategy();
+/** Each reading of the feed is its share of the bar. A log is spared the lines of a short run. */
+function withProgress(recordings: LoadedRecordings, readings: number, progress: Progress): MarketFeed {
+  let begun = 0;
+  const onProgress = (share: number): void => {
+    if (process.stderr.isTTY || performance.now() > QUIET_LOG_MS)
+      progress.showShare((begun - 1 + share) / readings, 'Backtested');
+  };
+  return {
+    [Symbol.asyncIterator]() {
+      begun++;
+      return recordings.open({ onProgress })[Symbol.asyncIterator]();
+    },
+  };
+}
+
+async function run(paths: readonly string[], options: BacktestOptions): Promise<Backtest> {
+  const { map, execution, sweep } = options;
   const warnings: string[] = [];
   const model = await modelOf(options, warnings);
   const own = await Promise.all((options.series ?? []).map((file) => readSeriesFile(file)));
-  const inspection = await inspectRecordings(paths, { map });
-  warnings.push(...[inspection, ...own].flatMap((read) => read.warnings));
+  using recordings = await loadRecordings(paths, { map });
+  const inputs = [recordings, ...own.map(({ rows, ...read }) => ({ ...read, series: rows }))];
+  warnings.push(...inputs.flatMap((input) => input.warnings));
 
   const progress = new Progress(process.stderr);
-  const done = await runBacktest({
-    ...{ model, execution, warnings, pairs: inspection.pairs },
-    series: [inspection.series, ...own.map(({ rows }) => rows)].flat(),
-    feed: openRecordings(inspection.files, { map }),
+  return await runBacktest({
+    ...{ model, execution, warnings, pairs: recordings.pairs },
+    series: inputs.flatMap(({ series }) => series),
+    feed: withProgress(recordings, sweep ? 2 : 1, progress),
   }).finally(() => progress.end());
+}
 
+export async function backtest(paths: readonly string[], options: BacktestOptions): Promise<void> {
+  const { report, json } = options;
+  if (report !== undefined) checkReportPath(report);
+  const print = makeRoomForStrategy();
+  const done = await run(paths, options);
   const { result } = done;
   for (const warning of result.warnings) console.error(`Warning: ${warning}`);
-  if (options.json) print(`${JSON.stringify(result, undefined, 2)}\n`);
-  else print(`${(await import('#desk/backtest/report/summary.ts')).summaryOf(result)}\n`);
-  if (report === undefined) return;
-  writeFileSync(report, (await import('#desk/backtest/report/page.ts')).pageOf(done));
-  console.error(`The report is in ${report}.`);
+  if (report !== undefined)
+    writeFileSync(report, (await import('#desk/backtest/report/page.ts')).pageOf(done));
+  await print(
+    json
+      ? JSON.stringify(result, undefined, 2)
+      : (await import('#desk/backtest/report/summary.ts')).summaryOf(result),
+  );
+  if (report !== undefined) console.error(`The report is in ${report}.`);
+  else if (!json) console.error('Add --report FILE.html for the charts and every fill.');
 }

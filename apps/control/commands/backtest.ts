@@ -4,6 +4,8 @@ import { mapOption } from './map-option.ts';
 import { jsonOption } from './options.ts';
 import { namedValue, paramOption } from './param-option.ts';
 
+const LINGER_MS = 500;
+
 export interface BacktestOptions {
   readonly strategy?: string;
   readonly forecasts?: string;
@@ -45,6 +47,7 @@ export function addBacktestCommand(program: Command): void {
     .addOption(jsonOption())
     .action(async (paths: string[], options: BacktestOptions) => {
       const { backtest } = await import('./backtest-run.ts');
-      await backtest(paths, options);
+      // A timer that the strategy left running must not keep the command alive.
+      await backtest(paths, options).finally(() => setTimeout(() => process.exit(), LINGER_MS).unref());
     });
 }

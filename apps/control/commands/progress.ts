@@ -13,14 +13,18 @@ export class Progress {
   }
 
   show(done: number, total: number): void {
-    const share = done / total;
-    const figures = `${Math.floor(100 * share)}% (${done} of ${total} pieces)`;
+    this.showShare(done / total, 'Downloaded', ` (${done} of ${total} pieces)`);
+  }
+
+  showShare(share: number, verb: string, detail = ''): void {
+    const figures = `${Math.floor(100 * share)}%${detail}`;
     if (this.#stream.isTTY) {
-      this.#bar = `[${'#'.repeat(Math.floor(BAR_WIDTH * share)).padEnd(BAR_WIDTH, '-')}] ${figures}`;
-      this.#stream.write(CLEAR_LINE + this.#bar);
+      const bar = `[${'#'.repeat(Math.floor(BAR_WIDTH * share)).padEnd(BAR_WIDTH, '-')}] ${figures}`;
+      if (bar !== this.#bar) this.#stream.write(CLEAR_LINE + bar);
+      this.#bar = bar;
     } else if (Math.floor(PLAIN_STEPS * share) > this.#lastStep) {
       this.#lastStep = Math.floor(PLAIN_STEPS * share);
-      this.#stream.write(`Downloaded ${figures}\n`);
+      this.#stream.write(`${verb} ${figures}\n`);
     }
   }
 
