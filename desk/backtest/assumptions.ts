@@ -31,7 +31,7 @@ export function assumptionsOf(given: Circumstances): string[] {
     'Positions still open at the end count at their last mark, which is the bid in a tight book.',
     given.hasBarePrices && 'Prices without quotes are scored, not traded.',
     given.hasPairs &&
-      "The recording's cross-venue pairs count as confirmed. Each side settles by its own result.",
+      "The recording's cross-venue pairs count as confirmed. Each side settles by its own result, and a basket's second leg is sent only once its first has filled.",
     given.isFromFile && 'Each forecast was really known at the time that its file gives.',
     given.isSwept &&
       `The recording is cut into ${WINDOWS} windows. Each but the first uses the parameters that did best before it, and only those are reported.`,

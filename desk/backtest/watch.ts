@@ -3,8 +3,9 @@ import { MarketBoard } from '#markets/board.ts';
 import type { MarketEvent, NewsEvent } from '#markets/events.ts';
 import type { ResultSource } from '#markets/market.ts';
 import type { MarketPair } from '#risk/index.ts';
-import { pricingInput, SEEN_MAX, type Known } from '#strategies/pricing/input.ts';
+import { pricingInput, SEEN_MAX, type Known, type MarketFacts } from '#strategies/pricing/input.ts';
 import { pricingTrigger } from '#strategies/pricing/trigger.ts';
+import type { QuotedMarket } from '#strategies/strategy.ts';
 import { SeriesShelf } from './series.ts';
 import { WatchedMarket } from './watched-market.ts';
 
@@ -125,25 +126,46 @@ export class Watch {
 
   /** As a strategy that holds nothing sees it. */
   known(watched: WatchedMarket, nowMs: number): Known {
-    const { market } = watched.listing;
-    const { candles, signals, trades } = watched;
-    const related = (this.#byEvent.get(market.eventId) ?? new Set<WatchedMarket>())
-      .values()
-      .filter((other) => other !== watched && isOpen(other) && other.listing.market.venue === market.venue)
-      .take(SEEN_MAX.related)
-      .map(({ quote }) => quote)
-      .toArray();
-    const pair = this.#twins.get(market.id);
+    const { market, depth, price } = watched.quote;
+    const { series, sportsbook } = this.#shelf.about(market, nowMs);
+    const twin = this.#twinOf(watched);
+    return {
+      ...pricingInput({
+        market,
+        depth,
+        price,
+        twin,
+        series,
+        sportsbook,
+        nowMs,
+        candles: [],
+        signals: [],
+        position: NO_POSITION,
+      }),
+      // These hold nothing from after the clock, and most of each is as it was at the last pricing.
+      candles: watched.candles.seen,
+      signals: watched.signals.seen,
+      trades: watched.trades.seen,
+      related: Object.freeze(this.#relatedTo(watched)),
+    };
+  }
+
+  #relatedTo(watched: WatchedMarket): QuotedMarket[] {
+    const { eventId, venue } = watched.listing.market;
+    const related: QuotedMarket[] = [];
+    for (const other of this.#byEvent.get(eventId) ?? []) {
+      if (other === watched || !isOpen(other) || other.listing.market.venue !== venue) continue;
+      if (related.push(other.quoted) === SEEN_MAX.related) break;
+    }
+    return related;
+  }
+
+  #twinOf(watched: WatchedMarket): MarketFacts['twin'] {
+    const pair = this.#twins.get(watched.listing.market.id);
     const other = pair && this.#markets.get(pair.id);
-    const twin =
-      other && isOpen(other)
-        ? { ...other.quote, inverted: pair.inverted, tradable: other.barePrice === undefined }
-        : undefined;
-    return pricingInput({
-      ...watched.quote,
-      ...this.#shelf.about(market, nowMs),
-      ...{ candles, signals, trades, related, twin, position: NO_POSITION, nowMs },
-    });
+    if (!other || !isOpen(other)) return undefined;
+    const tradable = other.barePrice === undefined && watched.barePrice === undefined;
+    return { ...other.quote, inverted: pair.inverted, tradable };
   }
 
   #claim(watched: WatchedMarket, nowMs: number): boolean {

@@ -1,27 +1,26 @@
 import { CENT, type Price, type Size } from '#base/money/index.ts';
 import type { Listing } from '#markets/board.ts';
 import { midOf } from '#markets/book.ts';
-import { CANDLE_MS, extendCandle, type Candle } from '#markets/candles.ts';
+import { CANDLE_MS, extendCandle } from '#markets/candles.ts';
 import { isBarePrice, type MarketEvent, type NewsEvent, type NewsItem } from '#markets/events.ts';
-import { SEEN_MAX, type QuoteFacts, type StoredSignal } from '#strategies/pricing/input.ts';
+import { candleView, quotedView, SEEN_MAX, signalView, tradeView } from '#strategies/pricing/input.ts';
+import type { QuoteFacts, StoredSignal } from '#strategies/pricing/input.ts';
 import type { LastPricing } from '#strategies/pricing/trigger.ts';
 import { signalFromCandles } from '#strategies/research/activity.ts';
 import { signalFromNews } from '#strategies/research/news.ts';
 import type { Signal } from '#strategies/research/signal.ts';
+import type { QuotedMarket, SignalView } from '#strategies/strategy.ts';
+import { History } from './history.ts';
 
 /** The mid of a wider book, such as one that is emptying at the close, is no closing price. */
 const CLOSING_SPREAD_MAX: Price = 10 * CENT;
 
-function keepLast<Item>(items: Item[], item: Item, countMax: number): void {
-  if (items.push(item) > countMax) items.shift();
-}
-
 /** What a desk would have stored of one market so far, and what its Research would have raised. */
 export class WatchedMarket {
   readonly listing: Listing;
-  readonly candles: Candle[] = [];
-  readonly trades: { atMs: number; price: Price; size: Size }[] = [];
-  readonly signals: (Signal & StoredSignal)[] = [];
+  readonly candles = new History(SEEN_MAX.candles, candleView);
+  readonly trades = new History(SEEN_MAX.trades, tradeView);
+  readonly signals = new History<Signal & StoredSignal, SignalView>(SEEN_MAX.signals, signalView);
   /** Undefined while it is not open. */
   mid: Price | undefined;
   /** The price in a file of prices without quotes. */
@@ -33,6 +32,7 @@ export class WatchedMarket {
   hasNewSignal = false;
   /** Its last event left the best prices and the minute as they were, as most do. */
   isQuiet = false;
+  #quoted: QuotedMarket | undefined;
   #bid: Price | undefined;
   #ask: Price | undefined;
   #firstMidAtMs = Infinity;
@@ -47,10 +47,16 @@ export class WatchedMarket {
     return { market, depth: book.depth(SEEN_MAX.levels), price: this.barePrice };
   }
 
+  /** As the strategies that price its neighbours see it. */
+  get quoted(): QuotedMarket {
+    return (this.#quoted ??= quotedView(this.quote));
+  }
+
   /** Gives whether it deserves a fresh look. */
   note(event: Exclude<MarketEvent, NewsEvent>): boolean {
     const { book, status, market } = this.listing;
     const { atMs } = event;
+    this.#quoted = undefined;
     const { bid, ask } = book;
     const isSameMinute = atMs < this.#candleEndsAtMs;
     const isDepth = event.kind === 'delta' || event.kind === 'level';
@@ -66,8 +72,7 @@ export class WatchedMarket {
     if (event.kind === 'snapshot') this.barePrice = undefined;
     else if (event.kind === 'trade') {
       traded = event.size;
-      if (!isBarePrice(event))
-        keepLast(this.trades, { atMs, price: event.price, size: traded }, SEEN_MAX.trades);
+      if (!isBarePrice(event)) this.trades.push({ atMs, price: event.price, size: traded });
       else if (book.fault !== undefined) this.barePrice = event.price;
     }
     const before = this.mid;
@@ -80,7 +85,7 @@ export class WatchedMarket {
       this.closingMid = mid;
     if (isSameMinute && mid === before && traded === 0) return false;
     const candle = extendCandle(isSameMinute ? this.candles.pop() : undefined, atMs, mid, traded);
-    keepLast(this.candles, candle, SEEN_MAX.candles);
+    this.candles.push(candle);
     this.#candleEndsAtMs = candle.startMs + CANDLE_MS;
     return true;
   }
@@ -90,12 +95,12 @@ export class WatchedMarket {
   }
 
   lookForActivity(nowMs: number): void {
-    this.#raise(signalFromCandles({ candles: this.candles, earlier: this.signals, nowMs }));
+    this.#raise(signalFromCandles({ candles: this.candles.items, earlier: this.signals.items, nowMs }));
   }
 
   #raise(signal: Signal | undefined): void {
-    if (!signal || this.signals.some(({ key }) => key === signal.key)) return;
-    keepLast(this.signals, { ...signal, id: signal.key }, SEEN_MAX.signals);
+    if (!signal || this.signals.items.some(({ key }) => key === signal.key)) return;
+    this.signals.push({ ...signal, id: signal.key });
     this.hasNewSignal = true;
   }
 }

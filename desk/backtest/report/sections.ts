@@ -81,7 +81,10 @@ function tradingRows(result: BacktestResult): Row[] {
     whole(fills.length),
     `in ${counted(eventsTraded, 'event')}, from ${counted(orders, 'order')}`,
   ]);
-  const ended = Object.entries(endings).map(([ending, count]) => `${whole(count)} ${ending}`);
+  const unfinished = Object.values(endings).reduce((left, count) => left - count, opened);
+  const ended = Object.entries({ ...endings, unfinished })
+    .filter(([, count]) => count > 0)
+    .map(([ending, count]) => `${whole(count)} ${ending}`);
   if (opened > 0) rows.push(['Baskets', whole(opened), ended.join(', ')]);
   const marked = positions.reduce((sum, { value }) => sum + parseDecimal(value), 0);
   if (positions.length > 0)
