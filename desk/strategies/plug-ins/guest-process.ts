@@ -78,10 +78,10 @@ export class GuestProcess {
       if (this.#waiting === waiting) this.#fail('hung', `did not answer within ${waitMs / 1_000} s.`);
     };
     // If it was this process that stalled, the reply is there and is read first.
-    using _deadline = setTimeout(() => setImmediate(giveUp), waitMs);
+    const deadline = setTimeout(() => setImmediate(giveUp), waitMs);
     this.#complaint = '';
     this.#tree.stdin.write(`${JSON.stringify(request)}\n`);
-    return await waiting.promise;
+    return waiting.promise.finally(() => clearTimeout(deadline));
   }
 
   stop(): void {

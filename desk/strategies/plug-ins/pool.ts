@@ -33,7 +33,7 @@ function poolOf(core: Core): Pool {
 }
 
 /** Unconfined code could reach any company's key, so it is any company's key that forbids it. */
-async function requireSafeMachine({ db }: Context): Promise<void> {
+async function requireSafeMachine({ core, db }: Context): Promise<void> {
   const confinement = await (await import('#base/confinement/index.ts')).confinementStatus();
   if (confinement.available) return;
   const keys = await db
@@ -44,6 +44,12 @@ async function requireSafeMachine({ db }: Context): Promise<void> {
     .where('simulated', '=', false)
     .execute();
   if (!keys.some(({ name, venue }) => name === keyNameOf(venue))) return;
+  const { kept } = poolOf(core);
+  for (const { plugIn, idle } of kept.values()) {
+    clearTimeout(idle);
+    plugIn.close();
+  }
+  kept.clear();
   throw new Refusal(
     'unavailable',
     `This machine holds a key to real money, and cannot confine a plug-in strategy because ${confinement.reason}.`,

@@ -6,7 +6,7 @@ export const levels: Readonly<Record<Level, string>> = {
   owner: 'Does everything, including agents, budgets, people, venues and their keys.',
   trader:
     'Approves and places orders, gives strategies capital, tightens limits, halts the desk, and steers agents.',
-  quant: 'Adds strategies, posts forecasts, writes tickets, and wakes, pauses and resumes agents.',
+  quant: 'Adds strategies and feeds, posts forecasts, writes tickets, and wakes, pauses and resumes agents.',
   viewer: 'Reads everything and changes nothing.',
 };
 

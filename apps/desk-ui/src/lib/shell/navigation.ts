@@ -15,8 +15,8 @@ export function destinationsOf(workspace: Workspace): Destination[][] {
   });
   const trading = [
     to('Portfolio', 'orders', 'portfolio'),
-    to('Baskets', 'basket', 'baskets'),
     to('Markets', 'markets', 'markets'),
+    to('Baskets', 'basket', 'baskets'),
     to('Risk', 'gauge', 'risk'),
     to('Venues', 'venue', 'venues'),
     to('Reports', 'report', 'reports'),

@@ -11,7 +11,7 @@
 </script>
 
 <figure>
-  <svg viewBox="-14 -6 122 120" role="img" aria-label="How often YES paid, by what was forecast">
+  <svg viewBox="-17 -6 125 120" role="img" aria-label="How often YES paid, by what was forecast">
     {#each ticks as tick (tick)}
       <path d="M0 {tick}H100M{tick} 0V100" class="grid" />
       <text x="-3" y={101.5 - tick} text-anchor="end">{tick}%</text>

@@ -20,7 +20,7 @@
 </script>
 
 <Panel title="Forecasts" flush>
-  <Paged {pages} empty="It has had no opinion yet.">
+  <Paged {pages} empty="It has made no forecast yet. Any baskets that it finds are on the Baskets page.">
     {#snippet children(items)}
       <Table {items} keyOf={({ id }) => id} columns={['Market', '#Forecast', '#Price', '#Time']}>
         {#snippet cells(forecast)}
