@@ -96,24 +96,22 @@ export const readFeed = defineHandoff({
     const claimed = await claim(context, input.id, triedAt);
     const { feed } = claimed;
     const { changed, restMs, failure } = await ask(context, claimed);
-    const items = await newItemsOf(context, feed, changed?.articles ?? []);
+    const articles = changed?.articles ?? [];
+    const items = await newItemsOf(context, feed, articles);
     const failures = failure ? feed.failures + 1 : 0;
     const retryAfterMs = failure instanceof TurnedAway ? failure.retryAfterMs : 0;
     const memory = changed && {
       etag: changed.etag,
       lastModified: changed.lastModified,
       // A feed that is empty for a moment has not forgotten its items.
-      seen:
-        changed.articles.length > 0
-          ? changed.articles.map((article) => keyOf(feed, article))
-          : (feed.seen ?? []),
+      seen: articles.length > 0 ? articles.map((article) => keyOf(feed, article)) : (feed.seen ?? []),
     };
 
     return makeChange(context.core, context.companyId, reader, async (change) => {
       await lockResearch(change);
       const outcome = failure
         ? { problem: failure.message }
-        : { problem: null, readAt: triedAt, added: await storeNews(change, items), ...memory };
+        : { problem: null, readAt: triedAt, added: await storeNews(change, items, articles), ...memory };
       const updated = await change.db
         .updateTable('feeds')
         .set({

@@ -91,8 +91,10 @@ test('a feed is asked conditionally and not too often, and repeats are dropped',
     { title: 'Three' },
   ]);
   await company.post(`/feeds/${other.id}/read`);
+  items.push({ title: 'Four, on the page of Two', link: items[1]!.link, guid: '4' });
+  await readAgain(vigil, company, id);
   await company.delete(`/feeds/${id}`);
-  expect(await headlinesOf(company)).toEqual(['Three', 'Two', 'One']);
+  expect(await headlinesOf(company)).toEqual(['Four, on the page of Two', 'Three', 'Two', 'One']);
 });
 
 test('a failing feed says why and is left for longer each time, and a server is given the rest that it asks for', async () => {

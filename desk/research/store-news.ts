@@ -79,7 +79,11 @@ async function dropOldNews({ db, companyId }: Change): Promise<void> {
 }
 
 /** Stores those that repeat nothing, and wakes Research for the fresh ones about a market. Gives how many. */
-export async function storeNews(change: Change, items: readonly NewItem[]): Promise<number> {
+export async function storeNews(
+  change: Change,
+  items: readonly NewItem[],
+  wholeFeed: readonly Article[],
+): Promise<number> {
   if (items.length === 0) return 0;
   const { db, companyId } = change;
   const at = new Date();
@@ -98,7 +102,11 @@ export async function storeNews(change: Change, items: readonly NewItem[]): Prom
     .orderBy('id', 'desc')
     .limit(NEWS_KEPT_MAX)
     .execute();
-  const rows = withoutRepeats(stories, earlier.map(told)).map(({ atMs: _atMs, ...item }) => ({
+  const rows = withoutRepeats(
+    stories,
+    earlier.map(told),
+    wholeFeed.map(({ url }) => url),
+  ).map(({ atMs: _atMs, ...item }) => ({
     ...item,
     id: newId(),
     companyId,

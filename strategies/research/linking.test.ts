@@ -73,12 +73,15 @@ test.each([
   [{ ...elsewhere, headline: 'Celtics beat the Lakers' }, false],
   [{ atMs: 86_400_000 }, false],
 ])('%j repeats the first story: %s', (changes, isRepeat) => {
-  expect(withoutRepeats([{ ...first, ...changes }], [first])).toHaveLength(isRepeat ? 0 : 1);
+  expect(withoutRepeats([{ ...first, ...changes }], [first], [])).toHaveLength(isRepeat ? 0 : 1);
 });
 
 test('items that all link to a home page are told apart by their headlines', () => {
   const stories = ['One', 'Two', 'two'].map((headline) => ({ ...first, headline }));
-  expect(withoutRepeats(stories, [first]).map(({ headline }) => headline)).toEqual(['One', 'Two']);
+  expect(withoutRepeats(stories, [first], [first.url, first.url]).map(({ headline }) => headline)).toEqual([
+    'One',
+    'Two',
+  ]);
 });
 
 test('a query is made of the names in a title', () => {

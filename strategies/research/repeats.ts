@@ -37,9 +37,10 @@ function wordingOf({ headline, source }: Telling): string {
 export function withoutRepeats<Story extends Telling>(
   stories: readonly Story[],
   earlier: readonly Telling[],
+  linksInFeed: readonly Telling['url'][],
 ): Story[] {
   // Some feeds give every item their home page, which then tells none of them apart.
-  const byAddress = Map.groupBy(stories, ({ url }) => addressOf(url));
+  const byAddress = Map.groupBy(linksInFeed, addressOf);
   const marksOf = (telling: Telling): string[] => {
     const address = addressOf(telling.url);
     const isOwn = address !== undefined && (byAddress.get(address)?.length ?? 0) <= 1;
@@ -47,8 +48,11 @@ export function withoutRepeats<Story extends Telling>(
   };
   const timesByMark = new Map<string, number[]>();
   const note = (telling: Telling): void => {
-    for (const mark of marksOf(telling))
-      timesByMark.set(mark, [...(timesByMark.get(mark) ?? []), telling.atMs]);
+    for (const mark of marksOf(telling)) {
+      const times = timesByMark.get(mark) ?? [];
+      times.push(telling.atMs);
+      timesByMark.set(mark, times);
+    }
   };
   earlier.forEach(note);
   return stories.filter((story) => {
