@@ -4,7 +4,7 @@ import { compareTimes } from './compare-times.ts';
 import { compareWords } from './compare-words.ts';
 import type { Question } from './question.ts';
 import type { Reading } from './reading.ts';
-import { agreement, doubt, type Both, type Comparison, type Finding } from './side.ts';
+import { agreement, contrast, doubt, note, type Both, type Comparison, type Finding } from './side.ts';
 import { assets } from './vocabulary.ts';
 
 const says = ({ words }: Question, pattern: RegExp): boolean => words.some(({ key }) => pattern.test(key));
@@ -17,11 +17,14 @@ function measureOf(questions: Both<Question>): Measure {
       return false;
     // A statistic has one value for its month or quarter, but a price has many.
     const isStatistic = says(question, /^(?:cpi|gdp|inflation|unemployment|payroll|pce|total|averag|meet)$/);
-    return periods.every(
-      ({ kind }) =>
-        kind === 'day' ||
-        (isStatistic && (kind === 'span' || says(question, /^(?:gdp|total|averag)$/)) && kind !== 'by') ||
-        (kind === 'span' && says(question, /^fed$/)),
+    return (
+      periods.length > 0 &&
+      periods.every(
+        ({ kind }) =>
+          kind === 'day' ||
+          (isStatistic && (kind === 'span' || says(question, /^(?:gdp|total|averag)$/)) && kind !== 'by') ||
+          (kind === 'span' && says(question, /^fed$/)),
+      )
     );
   });
   return { counts: false, isPrice, isReadOnce };
@@ -51,8 +54,18 @@ export function compareQuestions(readings: Both<Reading>): Comparison {
   const wording = compareWords([questions[0].words, questions[1].words], readings);
   const findings = [...wording, ...amounts.findings, ...negations.findings, ...compareTimes(readings)];
   // An open question has its answer when the other title's extra name is in its rules.
-  if (questions.some(({ isOpen }) => isOpen) && !wording.some(({ kind }) => kind === 'note'))
+  const answered = wording.some(({ kind }) => kind === 'note') ? 1 : 0;
+  if (questions.filter(({ isOpen }) => isOpen).length > answered)
     findings.push(doubt('A title does not say which answer is YES.'));
+  const [first, second] = questions.map(({ quotations }) => quotations.join(' and '));
+  if (first && second && first !== second) findings.push(doubt(contrast('The quoted words', first, second)));
+  if (
+    readings.filter(({ side }) => /\bprimary\b/i.test(side.title)).length === 1 &&
+    questions.every((question) => says(question, /^nomine$/))
+  )
+    findings.push(
+      note('One asks who wins the primary, and the other who is nominated. A winner can withdraw.'),
+    );
   findings.push(...compareConditions(readings), ...compareClauses([readings[0].rules, readings[1].rules]));
   return {
     findings,

@@ -8,6 +8,7 @@ import { quoted } from './text.ts';
 /** A condition with one of these is met by something else than a condition without it. */
 const TURNS = Object.entries({
   'an announcement': /\bannounc|\bconfirms an?\b/i,
+  'what makes it NO': /resolves? (?:to )?"?no\b"? if/i,
   'a first round': /\b(?:first|1st) round\b/i,
   'the popular vote': /\bpopular vote\b/i,
   'a primary': /\bprimary\b|\bnominat|\bnominee/i,
@@ -62,12 +63,24 @@ function compareDates(readings: Both<Reading>): Finding[] {
   return isApart ? [doubt(contrast("The rules' year", first.join(' and '), second.join(' and ')))] : [];
 }
 
+/** A market pays by its rules, whatever its title says. */
+function checkOwnDeadline(reading: Reading, index: number): Finding[] {
+  const inTitle = reading.question.periods.find(
+    ({ kind, hasYear, isVague }) => kind === 'by' && hasYear && !isVague,
+  );
+  const inRules =
+    reading.rules?.periods.filter(({ kind, hasYear, isVague }) => kind === 'by' && hasYear && !isVague) ?? [];
+  return inTitle && inRules.length > 0 && inRules.every(({ last }) => Math.abs(last - inTitle.last) > 1)
+    ? [doubt(`${sideNames[index]}'s title says "${inTitle.text}", but its rules say "${inRules[0]!.text}".`)]
+    : [];
+}
+
 /** What equal titles can hide in the sentence that says when each pays. */
 export function compareConditions(readings: Both<Reading>): Finding[] {
   const [kalshi, polymarket] = [readings[0].rules, readings[1].rules];
-  if (!kalshi || !polymarket) return [];
+  if (!kalshi || !polymarket) return readings.flatMap(checkOwnDeadline);
   const rules = [kalshi, polymarket];
-  const findings = compareDates(readings);
+  const findings = [...compareDates(readings), ...readings.flatMap(checkOwnDeadline)];
 
   const [a, b] = rules.map(({ amounts }) =>
     amounts.filter(({ unit }) => unit !== '').flatMap(({ low, high }) => [low, high].filter(Number.isFinite)),

@@ -8,6 +8,8 @@ const keysOf = (words: Iterable<string>): Set<string> => new Set([...words].map(
 const [KINDS, NARROWING] = [keysOf(kindWords), keysOf(narrowing)];
 const ANYONE_ELSE = keysOf(['other', 'another', 'else', 'someone', 'field']);
 
+const EDITION = /^\d\d(?:st|nd|rd|th)$/;
+
 const show = (words: readonly Word[]): string => quoted(words.map(({ shown }) => shown));
 
 /** One letter added, dropped or changed: a slip, or another person. */
@@ -30,6 +32,13 @@ function unshared(own: readonly Word[], other: readonly Word[]): Word[] {
     if (theirs.has(key) || joined.has(key)) return false;
     if (theirs.has(`${before?.key}${key}`) || theirs.has(`${key}${after?.key}`)) return false;
     if (KINDS.has(key) && (isSharedName(before) || (key === 'team' && isSharedName(after)))) return false;
+    // A ceremony's number says no more than its year, which is compared with the times.
+    if (
+      EDITION.test(key) &&
+      !other.some((word) => EDITION.test(word.key)) &&
+      /^(?:oscar|grammy|emmy)$/.test(after?.key ?? '')
+    )
+      return false;
     const isMiddleInitial = /^[a-z]$/.test(key) && index === 1 && isSharedName(before) && isSharedName(after);
     return !isMiddleInitial || other.some((word) => word.key.length === 1);
   });
@@ -98,6 +107,12 @@ export function compareWords(words: Both<readonly Word[]>, readings?: Both<Readi
     return [...findings, isOther ? conflict(text) : doubt(text)];
   }
   if (words[0].length === 0 || words[1].length === 0) return [doubt('A title names no subject.')];
+  const voiced = words[0].find(
+    ({ key, isPassive, isName }) =>
+      !isName && words[1].some((word) => word.key === key && !word.isName && word.isPassive !== isPassive),
+  );
+  if (voiced)
+    return [doubt(`The titles have other forms of ${show([voiced])}, which may change who does what.`)];
   if (swapsRoles(words))
     return [doubt('The titles have the same words, in an order that may change the meaning.')];
   if (words[0].some(({ key }) => ANYONE_ELSE.has(key)))

@@ -1,5 +1,6 @@
 import { compareQuestions } from './compare-questions.ts';
 import { compareGames } from './games/compare-games.ts';
+import { gameOf } from './games/game.ts';
 import { Reading, TITLE_READ } from './reading.ts';
 import { doubt, findingKinds, type Both, type Comparison, type Finding, type Side } from './side.ts';
 
@@ -20,6 +21,12 @@ function compare(readings: Both<Reading>): Comparison {
   if (readings.some(({ side }) => side.title.length > TITLE_READ))
     return { findings: [doubt(`A title is longer than ${TITLE_READ} characters, and was not read.`)] };
   if (kalshi.game && polymarket.game) return compareGames([kalshi.game, polymarket.game], readings);
+  const isOnPlayer =
+    kalshi.game?.bet.kind === 'other' &&
+    /^[A-Z][^: ]* [^:]+: .*\b(?:O\/U|Over) \d/.test(polymarket.side.title);
+  const assumed = isOnPlayer ? gameOf(polymarket.side, false, kalshi.game.teams) : undefined;
+  if (kalshi.game && assumed) return compareGames([kalshi.game, assumed], readings);
+
   const comparison = compareQuestions(readings);
   if (!kalshi.game && !polymarket.game) return comparison;
   return { ...comparison, findings: [...comparison.findings, doubt('Only one could be read as a game.')] };

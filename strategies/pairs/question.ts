@@ -15,6 +15,8 @@ export interface Question {
   readonly negations: number;
   /** It has an "and", so a denial may be of each part or of both together. */
   readonly joinsSubjects: boolean;
+  /** What it puts in quotation marks, which must be said or written exactly. */
+  readonly quotations: readonly string[];
   /** It asks who or which, and does not say which answer is YES. */
   readonly isOpen: boolean;
   readonly ticker: Ticker;
@@ -22,7 +24,14 @@ export interface Question {
   readonly closeDay: Day | undefined;
 }
 
-const OPEN = /^(?:who|which|what|where|when|how)\b/i;
+const OPEN =
+  /^(?:who|which|what|where|when|how)\b|^(?!will ).*\b(?:winner|nominee|champion)\??$|\bup or down\b| or .*\b(?:first|win|higher|more)\b/i;
+
+/** Turns of phrase that would otherwise be read as a time or an amount. */
+const plainly = (sentence: string): string =>
+  sentence
+    .replace(/\bafter (?=(?:the |its |their )?\w+(?: 20\d\d)? (?:FOMC )?meeting)/i, 'at ')
+    .replace(/\bby 0 ?bps\b/i, 'nothing');
 
 /** Kalshi titles a market with its event's question and then its own answer. This makes one sentence of the two. */
 function withAnswer(question: string, answer: string): string {
@@ -49,8 +58,7 @@ function sentenceOf(title: string): { sentence: string; isOpen: boolean } {
   if (asked !== undefined) return { sentence: withAnswer(asked, answer!), isOpen: false };
   return {
     sentence: question.replace(/^No (?!change)/, 'not '),
-    isOpen:
-      OPEN.test(question) || (/\b(?:winner|nominee|champion)\?$/i.test(question) && !/^will/i.test(question)),
+    isOpen: OPEN.test(question.replace(/ or (?:more|higher)\b/gi, '')),
   };
 }
 
@@ -70,12 +78,12 @@ function narrowest(periods: readonly Period[]): Period[] {
   return stated.filter((period) => !stated.some((other) => holds(period, other)));
 }
 
-export function questionOf(side: Side): Question {
+export function questionOf(side: Side, knownLeague?: string): Question {
   const ticker = tickerOf(side);
   const closeDay = side.closeAtMs === undefined ? undefined : easternDay(side.closeAtMs);
-  const league = ticker.series === undefined ? undefined : leagueOfCode(codeOfSeries(ticker.series))?.name;
+  const league = ticker.series === undefined ? knownLeague : leagueOfCode(codeOfSeries(ticker.series))?.name;
   const { sentence, isOpen } = sentenceOf(plain(side.title));
-  const dated = takePeriods(markDistricts(withMonthNames(sentence)), ticker.day ?? closeDay);
+  const dated = takePeriods(markDistricts(withMonthNames(plainly(sentence))), ticker.day ?? closeDay);
   const { amounts, rest } = takeAmounts(dated.rest);
   const words = wordsOf(rest, league);
   return {
@@ -84,6 +92,7 @@ export function questionOf(side: Side): Question {
     periods: narrowest(dated.periods),
     negations: words.filter(({ key }) => key === 'not').length,
     joinsSubjects: / and /i.test(rest),
+    quotations: (sentence.match(/"[^"]+"/g) ?? []).map((each) => each.toLowerCase()),
     isOpen,
     ticker,
     league,

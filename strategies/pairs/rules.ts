@@ -56,6 +56,7 @@ const countsIn = (sentence: string): string | undefined =>
       ? 'counts'
       : undefined;
 
+export const EXTRA_TIME = 'Extra time';
 export const TIE = 'A tie';
 export const CANCELLATION = 'A cancellation';
 
@@ -67,7 +68,7 @@ const CLAUSES: readonly (readonly [
   [TIE, /\b(?:ends? in|event of|there is) a (?:tie|draw)\b/, payoutIn],
   [CANCELLATION, /\bcancell?ed\b/, payoutIn],
   [
-    'Extra time',
+    EXTRA_TIME,
     /\b(?:overtime|extra time|90 minutes|regulation (?:time )?only)\b/,
     (sentence) =>
       /90 minutes|regulation (?:time )?only/.test(sentence) ? 'does not count' : countsIn(sentence),
@@ -84,7 +85,8 @@ export function rulesOf(
 ): Rules | undefined {
   const whole = plain(written?.slice(0, RULES_READ) ?? '');
   if (whole === '') return undefined;
-  const sentences = sentencesOf(whole);
+  // Rules that were cut short can end in half a date.
+  const sentences = sentencesOf(whole.replace(/ \w*\d$/, ''));
   const condition = (
     sentences.find((each) => /\b(?:resolves?|settles?)\b/i.test(each)) ?? sentences[0]!
   ).slice(0, CONDITION_READ);

@@ -9,7 +9,7 @@ const rewrite = (from: string, to: string): readonly [RegExp, string] => [
 
 /** Applied in order to a title in lower case, with a space on each side of every word. */
 export const phrases: readonly (readonly [RegExp, string])[] = [
-  rewrite('wont|fails? to|never|not', 'not'),
+  rewrite('wont|fails? to|never|not|(?<=there be )no(?! change)', 'not'),
   rewrite('united states(?: of america)?|usa', 'us'),
   rewrite('united kingdom', 'uk'),
   rewrite('european union', 'eu'),
@@ -22,7 +22,7 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
   rewrite('zelenskyy|zelenskiy', 'zelensky'),
 
   // Elections
-  rewrite('(?:democrat(?:ic|s)?|dems?)(?: party)?', 'democrat'),
+  rewrite('(?:democrat(?:ics?|s)?|dems?)(?: party)?', 'democrat'),
   rewrite('(?:republicans?|gop)(?: party)?', 'republican'),
   rewrite('presidential|presidency', 'president'),
   rewrite('gubernatorial|governorship|governors', 'governor'),
@@ -35,11 +35,16 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
     'us(?= (?:president|senate|house|supreme|government|recession|economy|inflation|unemployment|cpi|gdp) )',
     '',
   ),
-  rewrite('(?:win )?control(?: of)?(?= (?:the )? ?(?:senate|house) )', 'win'),
+  rewrite('(?:win )?control(?: of)?(?= (?:the )?(?:senate|house) )', 'win'),
   rewrite('midterms?(?: elections?)?', ''),
   rewrite(`(${OFFICE}) +(?:, +)?(?:race|election|seat)`, '$1'),
   rewrite('(?:win|be|become)((?: +\\S+){0,6}?) +(?:nomination|nominee)', 'nominee$1'),
   rewrite('nomination', 'nominee'),
+  rewrite(
+    'win(?!.* (?:president|runoff|round) )(?=.* (?:democrat|republican) )((?: \\S+){1,8}?) primary(?: election)?',
+    'nominee$1',
+  ),
+  rewrite('(?<=as (?:the )?)next|next(?= (?:\\S+ ){0,2}(?:president|election) )(?<=win (?:the )?next)', ''),
   rewrite('elected(?= (?:as )?(?:president|governor|mayor) )', 'win'),
 
   // Rates and prices
@@ -47,7 +52,7 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
   rewrite('(?:interest |federal funds |fed funds )?rates?', 'rate'),
   rewrite('(?:decreases?|lowers?|reduces?|cuts?)(?= (?:the |its )?rate )|decreases?', 'cut'),
   rewrite('(?:increases?|raises?|hikes?)(?= (?:the |its )?rate )', 'hike'),
-  rewrite('no change|maintains?|unchanged', 'unchanged'),
+  rewrite('no change|maintains?|unchanged|(?:hike|cut) rate nothing', 'unchanged'),
   rewrite('(?:year over year|yoy)', 'annual'),
   rewrite('(?:month over month|mom)', 'monthly'),
   rewrite('btc', 'bitcoin'),
@@ -93,19 +98,27 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
   ),
   rewrite('academy awards?|oscars', 'oscar'),
   rewrite('winners?|won|winning', 'win'),
+  rewrite(
+    'be(?: named)?(?= (?:\\S+ ){0,6}(?:mvp|of the year) )(?!.* (?:nominee|nominated|finalist) )',
+    'win',
+  ),
+  rewrite('(\\d(?:st|nd|rd|th)) place', '$1'),
   rewrite('hits?(?= ,)|reach(?:es)?(?= ,)|touch(?:es)?(?= ,)', 'reach'),
 ];
 
 const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
 
+const mapOf = (entries: string): ReadonlyMap<string, string> =>
+  new Map([...setOf(entries)].map((entry) => entry.split(':') as [string, string]));
+
 /** Words that never change a question. */
 export const fillers =
-  setOf(`will the a an be is are been being to of for in on at as and x by with there it its their his
-  her do does have has get gets become becomes yes , who which what s`);
+  setOf(`will the a an be is are been being to of for in on at as and x with there it its their his
+  her do does have has get gets become becomes yes , who which what officially mens singles`);
 
 /** They say what kind of thing a name is, so one venue may leave them out after a name that both use. */
 export const kindWords = setOf(
-  'award trophy tournament major championship season team esport gaming fc cf sc afc party meeting',
+  'award trophy title division tournament major championship season team esport gaming fc cf sc afc party meeting',
 );
 
 /** On one side alone, these make it another contest. */
@@ -123,12 +136,16 @@ export const electionWords = setOf(
 );
 
 /** Words that show a league's teams are meant, and that make the league's own name needless. */
-export const leagueHints: Readonly<Record<string, string>> = { al: 'mlb', nl: 'mlb', afc: 'nfl', nfc: 'nfl' };
+export const leagueHints = mapOf('al:mlb nl:mlb afc:nfl nfc:nfl');
 
-export const numberWords: Readonly<Record<string, string>> = {
-  ...{ two: '2', three: '3', four: '4', five: '5', six: '6', seven: '7', eight: '8', nine: '9', ten: '10' },
-  ...{ first: '1st', second: '2nd', third: '3rd', fourth: '4th', fifth: '5th' },
-};
+/** Single words with another spelling: numbers, and a country's adjective. */
+export const spellings = mapOf(`two:2 three:3 four:4 five:5 six:6 seven:7 eight:8 nine:9 ten:10
+  first:1st second:2nd third:3rd fourth:4th fifth:5th
+  argentine:argentina australian:australia brazilian:brazil canadian:canada chilean:chile chinese:china
+  colombian:colombia french:france german:germany hungarian:hungary iranian:iran irish:ireland israeli:israel
+  italian:italy japanese:japan korean:korea mexican:mexico peruvian:peru polish:poland portuguese:portugal
+  romanian:romania russian:russia spanish:spain swedish:sweden turkish:turkey turkiye:turkey ukrainian:ukraine
+  venezuelan:venezuela`);
 
 export const states =
   `AL Alabama,AK Alaska,AZ Arizona,AR Arkansas,CA California,CO Colorado,CT Connecticut,DE Delaware,

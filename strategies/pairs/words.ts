@@ -1,5 +1,5 @@
 import { teamNames } from './games/teams.ts';
-import { fillers, leagueHints, numberWords, phrases, states } from './vocabulary.ts';
+import { fillers, leagueHints, phrases, spellings, states } from './vocabulary.ts';
 
 export interface Word {
   /** The same for every spelling and form of it. */
@@ -7,6 +7,8 @@ export interface Word {
   readonly shown: string;
   /** It was written with a capital or a digit. */
   readonly isName: boolean;
+  /** As in "be sued", which is not "sue". */
+  readonly isPassive: boolean;
 }
 
 const DISTRICT_CODE = new RegExp(`\\b(${states.map(({ code }) => code).join('|')})-?(\\d\\d?|AL)\\b`, 'g');
@@ -25,7 +27,8 @@ export function markDistricts(text: string): string {
     );
 }
 
-function stemOf(word: string): string {
+/** One key for a word's plural and its forms as a verb. */
+export function keyOf(word: string): string {
   if (word.length <= 3 || /\d/.test(word)) return word;
   const singular = word
     .replace(/ies$/, 'y')
@@ -34,9 +37,6 @@ function stemOf(word: string): string {
   return singular.length > 5 ? singular.replace(/ied$/, 'y').replace(/(?:ed|ing|e)$/, '') : singular;
 }
 
-/** The key of a word of the vocabulary. */
-export const keyOf = stemOf;
-
 function tokensOf(text: string): string[] {
   return (
     text
@@ -44,7 +44,7 @@ function tokensOf(text: string): string[] {
       .replace(/(?<=\b[Ww]ill )Will (?=[A-Z])/g, 'Willname ')
       .replace(/\b(?:[A-Z]\.){2,}/g, (initials) => initials.replaceAll('.', ''))
       .replace(/\bNo\. ?(?=\d)|#(?=\d)/g, '')
-      .replace(/'s\b(?<!(?:men|[A-Z])'s)/gi, '')
+      .replace(/(?<![Mm]en|\b[A-Z])'s\b/g, '')
       .replace(/'/g, '')
       .replace(/&/g, ' and ')
       .match(/District:\w+|\d+\.\d+|[\p{L}\d]+|,/gu) ?? []
@@ -65,40 +65,49 @@ function withTeams(words: string[], league: string): string[] {
 }
 
 const NAMES_A_CONTEST =
-  /^(?:democrat|republican|president|governor|senate|house|mayor|fed|bitcoin|ethereum|solana|al|nl|w?nba|nfl|mlb|nhl)$/;
+  /^(?:democrat|republican|president|governor|senate|house|mayor|attorneygeneral|fed|bitcoin|ethereum|solana|al|nl|w?nba|nfl|mlb|nhl)$/;
 
 /** The words that carry a text's meaning, in order. `league` is that of the market, where its id tells. */
 export function wordsOf(text: string, league?: string): Word[] {
   const tokens = tokensOf(text);
   const capitals = new Map(
-    tokens.filter((token) => /[A-Z\d]/.test(token)).map((token) => [token.toLowerCase(), token]),
+    tokens
+      .filter((token) => /[A-Z\d]/.test(token))
+      .map((token) => [spellings.get(token.toLowerCase()) ?? token.toLowerCase(), token]),
   );
-  let line = ` ${tokens.map((token) => numberWords[token.toLowerCase()] ?? token.toLowerCase()).join(' ')} `;
+  let line = ` ${tokens.map((token) => spellings.get(token.toLowerCase()) ?? token.toLowerCase()).join(' ')} `;
   for (const [from, to] of phrases) {
     const rewritten = line.replace(from, to);
     if (rewritten !== line) line = rewritten.replace(/ +/g, ' ');
   }
 
   let words = line.split(' ').filter((word) => word !== '');
-  const hinted = words.map((word) => leagueHints[word]).find(Boolean);
+  const hinted = /\b(?:[AN]L|[AN]FC|[AN]LCS|League)\b/.test(text)
+    ? words.map((word) => leagueHints.get(word)).find(Boolean)
+    : undefined;
   const played = words.find((word) => teamNames.has(word)) ?? hinted ?? league;
   if (played !== undefined && teamNames.has(played)) words = withTeams(words, played);
+  const isRateDecision = / (?:fed|ecb|bank) /.test(line) && / (?:cut|hike|unchanged) /.test(line);
   const hasDistrict = words.some((word) => word.startsWith('district:'));
 
   return words
     .filter((word, index) => {
-      // A letter such as the A of "Serie A" is a name.
-      if (word === 'a' && index > 0 && capitals.has('a')) return true;
+      // In capitals, as in "Serie A" or "the WHO", a small word is a name.
+      if (index > 0 && capitals.get(word) === word.toUpperCase() && /^[a-z]/.test(word) && /[a-z]/.test(text))
+        return true;
       if (hasDistrict && /^(?:house|congressional|district|seat|race|election)$/.test(word)) return false;
+      if (isRateDecision && /^(?:rate|decision|meeting)$/.test(word)) return false;
       return !fillers.has(word) && word !== hinted;
     })
     .map((word) => ({
-      key: word.includes(':') ? word : stemOf(word),
+      key: word.includes(':') ? word : keyOf(word),
       shown:
         capitals
           .get(word)
           ?.replace(/^District:(\w\w)/, '$1-')
-          .replace('Willname', 'Will') ?? word.replace('team:', ''),
+          .replace('Willname', 'Will') ??
+        word.replace('team:', '').replace(/^(attorney|high|low)(?=general|temp)/, '$1 '),
       isName: capitals.has(word) || /[:\d]/.test(word) || NAMES_A_CONTEST.test(word),
+      isPassive: word.endsWith('ed') && !capitals.has(word),
     }));
 }

@@ -4,6 +4,7 @@ import { agreeOnTies, compareClauses } from '../compare-rules.ts';
 import { compareWords } from '../compare-words.ts';
 import { questionOf } from '../question.ts';
 import type { Reading } from '../reading.ts';
+import { EXTRA_TIME } from '../rules.ts';
 import {
   agreement,
   conflict,
@@ -122,7 +123,7 @@ function compareWinners(
   const findings = b.assumed ? [note("Polymarket's YES is taken to be the team that it names first.")] : [];
   const leagues = games.map(({ league }) => leagueNamed(league)).filter((league) => league !== undefined);
   const canDraw =
-    /^(?:half|quarter|period|innings)/.test(games[0].scope) ||
+    /^(?:half|quarter|period|innings|regulation)/.test(games[0].scope) ||
     (games[0].scope === '' &&
       (games.some(({ sport }) => sport === 'soccer') || leagues.some(({ draws }) => draws)));
   if (b.twoWay && canDraw && !hasTieRule)
@@ -171,15 +172,18 @@ function compareLines(
 }
 
 /** Any other bet is compared as a question in its own right. */
-function compareOthers(bets: Both<Of<'other'>>): Comparison {
+function compareOthers(bets: Both<Of<'other'>>, league: string | undefined): Comparison {
   const [a, b] = bets.map(({ text }) =>
-    questionOf({
-      id: '',
-      title: text
-        .replace(/\b(?:record|get|have)\b/g, '')
-        .replace(/\bO\/U\b|\bover\/under\b/i, / \(YES is Under/.test(text) ? 'under' : 'over')
-        .replace(/ \(YES is (?:Over|Under)[^)]*\)$/, ''),
-    }),
+    questionOf(
+      {
+        id: '',
+        title: text
+          .replace(/\b(?:record|get|have)\b/g, '')
+          .replace(/\bO\/U\b|\bover\/under\b/i, / \(YES is Under/.test(text) ? 'under' : 'over')
+          .replace(/ \(YES is (?:Over|Under)[^)]*\)$/, ''),
+      },
+      league,
+    ),
   );
   const amounts = compareAmounts([a!.amounts, b!.amounts], {
     counts: true,
@@ -203,18 +207,28 @@ function compareBets(games: Both<Game>, isSwapped: boolean, hasTieRule: boolean)
     return compareWinners([a, b], games, isSameTeam, hasTieRule, both);
   if (a.kind === 'spread' && b.kind === 'spread') return compareLines([a, b], games, !isSameTeam, both);
   if (a.kind === 'total' && b.kind === 'total') return compareLines([a, b], games, a.over !== b.over, both);
-  if (a.kind === 'other' && b.kind === 'other') return compareOthers([a, b]);
+  if (a.kind === 'other' && b.kind === 'other')
+    return compareOthers([a, b], games[0].league ?? games[1].league);
   if (a.kind === 'draw' && b.kind === 'draw') return { inverted: false, findings: [agreement(both)] };
   return { findings: [a.kind === 'other' || b.kind === 'other' ? doubt(both) : conflict(both)] };
 }
 
 export function compareGames(games: Both<Game>, readings: Both<Reading>): Comparison {
-  const { finding, isSwapped } = compareTeams(games);
+  const { finding, isSwapped } = readings[1].game
+    ? compareTeams(games)
+    : { finding: note('Polymarket names no teams. A player has one game a day.'), isSwapped: false };
   const findings = [finding, ...compareLeagues(games), compareDates(games, readings)];
   const [a, b] = games.map(({ scope }) => scope || 'the whole game');
   if (a !== b) findings.push(conflict(contrast('The part played', a!, b!)));
   if (isSwapped === undefined) return { findings };
   const rules = [readings[0].rules, readings[1].rules] as const;
+  const isCutShort = rules.map((each) => each?.clauses.get(EXTRA_TIME) === 'does not count');
+  if (
+    isCutShort[0] !== isCutShort[1] &&
+    games[0].scope === '' &&
+    games.some(({ sport }) => sport && sport !== 'soccer')
+  )
+    findings.push(doubt('Only one leaves out overtime.'));
   const bets = compareBets(games, isSwapped, agreeOnTies(rules));
   return { inverted: bets.inverted, findings: [...findings, ...bets.findings, ...compareClauses(rules)] };
 }

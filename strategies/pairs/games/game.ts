@@ -161,8 +161,15 @@ function betOf({ title, teams, league, ticker, rules, yes, isKalshi }: Clues): B
   return { kind, team, twoWay: false, assumed: false };
 }
 
-/** The game that a market is about, and its bet. Undefined for a market that is about no single game. */
-export function gameOf(side: Side, isKalshi = /^(?:kalshi:|[A-Z][A-Z\d]+-)/.test(side.id)): Game | undefined {
+/**
+ * The game that a market is about, and its bet. Undefined for a market that is about no single game.
+ * `assumedTeams` stand in for those of a player's market that names none.
+ */
+export function gameOf(
+  side: Side,
+  isKalshi = /^(?:kalshi:|[A-Z][A-Z\d]+-)/.test(side.id),
+  assumedTeams?: Game['teams'],
+): Game | undefined {
   if (side.title.length > TITLE_LENGTH_MAX) return undefined;
   const { question, yes } = splitYesLabel(withMonthNames(plain(side.title)));
   const rules = withMonthNames(plain(side.rules?.slice(0, RULES_READ) ?? ''));
@@ -189,7 +196,7 @@ export function gameOf(side: Side, isKalshi = /^(?:kalshi:|[A-Z][A-Z\d]+-)/.test
     [...rules.matchAll(/resolve to "([^"]+)"/g)]
       .map((found) => found[1]!)
       .find((name) => !/^(?:yes|no|50-50)\.?$/i.test(name) && teamIndex(name, [alone]) === undefined);
-  const teams: Game['teams'] | undefined = both ?? (alone === undefined ? undefined : [alone, opponent]);
+  const teams: Game['teams'] | undefined = both ?? (alone === undefined ? assumedTeams : [alone, opponent]);
   if (!teams) return undefined;
 
   const code = ticker.series === undefined || !isFixture ? undefined : codeOfSeries(ticker.series);
@@ -201,17 +208,24 @@ export function gameOf(side: Side, isKalshi = /^(?:kalshi:|[A-Z][A-Z\d]+-)/.test
   if (!isFixture && league === undefined && !/ (?:vs?\.?|@|win on) /i.test(question)) return undefined;
 
   const isOneGame = teamNames.has(league ?? '') && league !== 'mlb';
+  const sport = leagueNamed(league)?.sport ?? sportInText(text);
+  // In soccer, regulation time is what every market means.
+  const isRegulation =
+    sport !== undefined && sport !== 'soccer' && /\breg(?:ulation)? time\b/i.test(question);
   const scope =
-    (isOneGame ? statedScope.replace(/^map \d$/, '') : statedScope) || scopeOfSeries(ticker.series ?? '');
+    (isOneGame ? statedScope.replace(/^map \d$/, '') : statedScope) ||
+    scopeOfSeries(ticker.series ?? '') ||
+    (isRegulation ? 'regulation' : '');
   const bet = trailing ? undefined : betOf({ title, teams, league, ticker, rules, yes, isKalshi });
   const remainder = trailing
     ? player!
-    : teams
-        .reduce<string>((left, team) => left.replace(team ?? '', ''), rest)
-        .replace(/(?:^| )(?:vs?\.?|at|@)(?= )/i, '');
+    : [' vs. ', ' vs ', ' v ', ' at ', ' @ '].reduce(
+        (left, joint) => left.replace(teams.join(joint), ''),
+        rest,
+      );
   return {
     league,
-    sport: leagueNamed(league)?.sport ?? sportInText(text),
+    sport,
     women:
       league !== 'tennis' && (/^(?:wnba|nwsl|ncaawb)$/.test(league ?? '') || /\bwomen|\(W\)/i.test(text)),
     teams,

@@ -1,0 +1,448 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { judgePair } from './judge.ts';
+
+type Given = string | { title: string; id?: string; rules?: string; close?: string };
+
+function sideOf(given: Given) {
+  const { title, id = '', rules, close } = typeof given === 'string' ? { title: given } : given;
+  return { id, title, rules, closeAtMs: close === undefined ? undefined : Date.parse(close) };
+}
+
+function outcomeOf(kalshi: Given, polymarket: Given) {
+  const { verdict, inverted, findings } = judgePair(sideOf(kalshi), sideOf(polymarket));
+  const outcome = verdict === 'same' ? (inverted ? 'inverted' : 'aligned') : verdict;
+  return { outcome, why: findings.map(({ text }) => text).join(' ') };
+}
+
+const table = (name: string, cases: [expected: string, kalshi: Given, polymarket: Given][]) =>
+  describe(name, () => {
+    test.for(cases)('%s: %j and %j', ([expected, kalshi, polymarket]) => {
+      const { outcome, why } = outcomeOf(kalshi, polymarket);
+      expect(outcome, why).toBe(expected);
+    });
+  });
+
+table('subjects', [
+  [
+    'aligned',
+    'Will Ada Quill be the Republican nominee for Governor in Ohio in 2030?',
+    'Will Ada Quill win the 2030 Ohio Governor Republican primary election?',
+  ],
+  [
+    'aligned',
+    { title: 'Will Ada Quill win the next Peruvian presidential election?', id: 'KXPERU-31-AQ' },
+    'Will Ada Quill win the 2031 Peru presidential election?',
+  ],
+  [
+    'aligned',
+    'Will Bo Reed win the 2031 NBA Rookie of the Year award?',
+    'Will Bo Reed be the 2030-31 NBA Rookie of the Year?',
+  ],
+  [
+    'aligned',
+    { title: 'Will Tarn win Best Picture at the Oscars?', close: '2027-03-20' },
+    { title: 'Will Tarn win Best Picture at the 99th Academy Awards?', close: '2027-03-14' },
+  ],
+  [
+    'unsure',
+    'Will Ada Quill be the 2032 Democratic presidential nominee?',
+    'Will Ada Quill win the 2032 Democratic presidential primary?',
+  ],
+  ['unsure', 'Will Ada Quill leave the cabinet next in 2031?', 'Will Ada Quill leave the cabinet in 2031?'],
+  ['unsure', 'Will Acme or Zenith IPO first before 2031?', 'Will Acme or Zenith IPO first before 2031?'],
+  ['unsure', 'Will the US leave the WHO in 2031?', 'Will the US leave in 2031?'],
+  [
+    'aligned',
+    'Will Inês Prado win the 2030 Lisbon mayoral race?',
+    'Ines Prado wins the Lisbon mayoral election in 2030?',
+  ],
+  [
+    'aligned',
+    'Who will win the 2030 Ohio governor election?: Republican party',
+    'Will the GOP win the Ohio gubernatorial race in 2030?',
+  ],
+  [
+    'aligned',
+    '2032 U.S. Presidential Election winner?: Ada Quill',
+    'Will Ada Quill win the 2032 US Presidential Election?',
+  ],
+  [
+    'aligned',
+    'Will Ada Quill be the Democratic Presidential nominee in 2032?',
+    'Will Ada Quill win the 2032 Democratic presidential nomination?',
+  ],
+  ['aligned', 'Who will Trump pardon before 2029?: Bo Reed', 'Will Donald Trump pardon Bo Reed before 2029?'],
+  [
+    'aligned',
+    "Will Democrats win Oregon's 4th District in 2030?",
+    'Will the Democratic Party win the OR-04 House seat in 2030?',
+  ],
+  [
+    'aligned',
+    'Will Democrats control the House in 2030?',
+    'Will the Democratic Party win the U.S. House in 2030?',
+  ],
+  [
+    'aligned',
+    'Will Denver win the 2031 Pro Basketball Finals?',
+    'Will the Denver Nuggets win the 2031 NBA Finals?',
+  ],
+  [
+    'aligned',
+    'Will Buffalo win the 2031 Pro Football Championship?',
+    'Will the Buffalo Bills win Super Bowl 2031?',
+  ],
+  [
+    'aligned',
+    'Will Los Angeles D win the 2031 Pro Baseball Championship?',
+    'Will the Los Angeles Dodgers win the 2031 World Series?',
+  ],
+  ['aligned', "Will Peru win the 2030 Men's World Cup?", 'Will Peru win the 2030 FIFA World Cup?'],
+  ['aligned', 'Will there be a recession in 2031?', 'US recession in 2031?'],
+  [
+    'aligned',
+    'Will Ada J. Quill win the 2031 Nobel Peace Prize?',
+    'Will Ada Quill win the Nobel Peace Prize in 2031?',
+  ],
+  [
+    'aligned',
+    'Will Ada Quill resign before 2031?',
+    { title: 'Quill resigns before 2031?', rules: 'This market will resolve to "Yes" if Ada Quill resigns.' },
+  ],
+  [
+    'different',
+    'Will Ada Quill win the 2030 Ohio Senate race?',
+    'Will Bo Quill win the 2030 Ohio Senate race?',
+  ],
+  ['different', 'Will Democrats win OR-4 in 2030?', 'Will Democrats win OR-5 in 2030?'],
+  [
+    'different',
+    'Will Los Angeles C win the 2031 NBA Finals?',
+    'Will the Los Angeles Lakers win the 2031 NBA Finals?',
+  ],
+  [
+    'different',
+    'Will Ada Quill win the 2030 Ohio governor race?',
+    'Will Ada Quill win the 2030 Ohio lieutenant governor race?',
+  ],
+  ['different', 'Will Peru win the 2030 World Cup?', "Will Peru win the 2030 Women's World Cup?"],
+  [
+    'different',
+    'Will Peru reach the 2030 World Cup final?',
+    'Will Peru reach the 2030 World Cup semifinals?',
+  ],
+  ['different', 'Will GPT-7 be released before 2031?', 'Will GPT-7.5 be released before 2031?'],
+  ['different', 'Will Party A win the 2030 election?', 'Will Party B win the 2030 election?'],
+  ['unsure', 'Will Denver make the 2031 NBA Finals?', 'Will Denver win the 2031 NBA Finals?'],
+  ['unsure', 'Will Peru win the 2030 World Cup?', 'Will Peru be in the 2030 World Cup?'],
+  [
+    'unsure',
+    'Will Democrats win the 2030 Virginia Senate race?',
+    'Will Democrats win the 2030 West Virginia Senate race?',
+  ],
+  [
+    'unsure',
+    'Will Democrats win the Ohio Senate race in 2030?',
+    'Will Democrats control the Ohio Senate in 2030?',
+  ],
+  ['unsure', 'Will Trump run in 2032?', 'Will Donald Trump Jr. run in 2032?'],
+  ['unsure', 'Will Ada Quill win the 2031 prize?', 'Will Ada Quinl win the 2031 prize?'],
+  ['unsure', 'Will Reform win a seat in the 2029 UK election?', 'Will Reform win the 2029 UK election?'],
+  ['unsure', 'Will Ruritania invade Borduria before 2031?', 'Will Borduria invade Ruritania before 2031?'],
+  [
+    'unsure',
+    'Will Ruritania invade Borduria before 2031?',
+    'Will Ruritania be invaded by Borduria before 2031?',
+  ],
+  ['unsure', 'Will Ada Quill be sued before 2031?', 'Will Ada Quill sue before 2031?'],
+  ['unsure', 'Will Ruritania be attacked before 2031?', 'Will Ruritania attack before 2031?'],
+  ['unsure', 'Who will Trump endorse in 2031?: Bo Reed', 'Will Bo Reed endorse Trump in 2031?'],
+  [
+    'unsure',
+    'Will Acme or Zenith IPO first before 2031?: Acme',
+    'Will Acme or Zenith IPO first before 2031? (YES is Zenith)',
+  ],
+  [
+    'unsure',
+    'Democrats win the House and Republicans the Senate in 2030?',
+    'Republicans win the House and Democrats the Senate in 2030?',
+  ],
+  ['unsure', 'Will Ada Quill and Bo Reed resign in 2031?', 'Will Ada Quill or Bo Reed resign in 2031?'],
+  ['unsure', 'Will another party win the 2030 election?', 'Will another party win the 2030 election?'],
+  ['unsure', 'Who will win the 2031 Turner Prize?', 'Who will win the 2031 Turner Prize?'],
+  ['unsure', 'Will Trump say "winner" in March 2031?', 'Will Trump say "winning" in March 2031?'],
+  ['unsure', '', ''],
+]);
+
+const btc = (words: string, when = 'on March 3, 2031') => `Will Bitcoin be ${words} ${when}?`;
+const cpi = (words: string) => `Will CPI inflation be ${words} in March 2031?`;
+
+table('thresholds and direction', [
+  [
+    'aligned',
+    'Fed decision in Mar 2031?: Cut 25bps',
+    'Will the Fed decrease interest rates by 25 bps after the March 2031 meeting?',
+  ],
+  [
+    'aligned',
+    'Fed decision in Mar 2031?: Fed maintains rate',
+    'Will there be no change in Fed interest rates after the March 2031 meeting?',
+  ],
+  [
+    'aligned',
+    'Will the Federal Reserve Hike rates by 0bps at their March 2031 meeting?',
+    'No change in Fed interest rates after March 2031 meeting?',
+  ],
+  ['aligned', btc('above $150,000'), 'Will the price of BTC be over $150k on Mar 3, 2031?'],
+  ['aligned', 'Bitcoin price on Mar 3, 2031?: $150,000 or above', btc('above $150K')],
+  ['aligned', btc('above $149,999.99'), btc('at least $150,000')],
+  ['aligned', cpi('between 2.5% and 3%'), cpi('2.5-3.0%')],
+  ['aligned', 'Will Bitcoin reach $1 million before 2031?', 'Will Bitcoin hit $1m before 2031?'],
+  [
+    'aligned',
+    'Will the Federal Reserve cut rates by 25bps at their March 2031 meeting?',
+    'Fed decreases interest rates by 25 bps after March 2031 meeting?',
+  ],
+  [
+    'aligned',
+    'Highest temperature in NYC on Mar 3, 2031?: 60° to 61°',
+    'Will the highest temperature in New York City be between 60-61°F on March 3, 2031?',
+  ],
+  ['inverted', cpi('above 3%'), cpi('3% or below')],
+  ['inverted', btc('above $150,000'), btc('below $150,000')],
+  ['inverted', 'Will the Tarn bridge open before 2031?', 'Will the Tarn bridge fail to open before 2031?'],
+  [
+    'inverted',
+    'Will there be a government shutdown in 2031?',
+    'Will there be no government shutdown in 2031?',
+  ],
+  ['aligned', cpi('above 3%'), 'Will CPI inflation not be at most 3% in March 2031?'],
+  ['different', cpi('above 3%'), cpi('above 3.1%')],
+  ['different', cpi('above 0.1%'), cpi('above -0.1%')],
+  ['different', btc('above $150k'), btc('above $150m')],
+  ['different', btc('above $150k', 'before 2031'), btc('below $150k', 'before 2031')],
+  ['different', 'Will Ada Quill win by more than 5% in 2030?', 'Will Ada Quill win by 5% or less in 2030?'],
+  [
+    'different',
+    'Will the Fed cut rates by 25bps in March 2031?',
+    'Will the Fed cut rates by 50bps in March 2031?',
+  ],
+  [
+    'unsure',
+    'Will the Fed cut rates by 25bps in March 2031?',
+    'Will the Fed hike rates by 25bps in March 2031?',
+  ],
+  [
+    'unsure',
+    'Will the Fed cut rates by >25bps in March 2031?',
+    'Will the Fed cut rates by 50+ bps in March 2031?',
+  ],
+  ['unsure', cpi('above 3%'), cpi('at least 3%')],
+  ['unsure', cpi('above 3%'), cpi('below 3%')],
+  ['unsure', 'Will Bitcoin reach $150k on March 3, 2031?', btc('above $150k')],
+  [
+    'unsure',
+    'Will it be above 20°C in Oslo on Mar 3, 2031?',
+    'Will it be above 20°F in Oslo on Mar 3, 2031?',
+  ],
+  ['unsure', 'Will Ada Quill and Bo Reed run in 2032?', 'Will Ada Quill and Bo Reed not run in 2032?'],
+]);
+
+const bridge = (when: string, more = {}) => ({ title: `Will the Tarn bridge open ${when}?`, ...more });
+const ohio = (when: string, more = {}) => ({
+  title: `Will Democrats win the Ohio governor race ${when}?`,
+  ...more,
+});
+
+table('times', [
+  ['aligned', bridge('before Jul 1, 2030'), bridge('by June 30', { close: '2030-06-30' })],
+  ['aligned', bridge('before July 2030'), bridge('by 2030-06-30')],
+  ['aligned', bridge('before 2031'), bridge('by the end of 2030')],
+  ['aligned', bridge('this year', { close: '2031-01-01T15:00Z' }), bridge('in 2030')],
+  ['aligned', bridge('by 2031', { close: '2031-01-01T15:00Z' }), bridge('before 2031')],
+  ['aligned', bridge('', { close: '2030-07-01T14:00Z' }), bridge('by June 30, 2030')],
+  ['aligned', ohio('', { id: 'kalshi:GOVOH-30-D' }), ohio('in 2030')],
+  ['aligned', ohio('', { close: '2031-11-05' }), ohio('in 2030', { close: '2030-11-05' })],
+  [
+    'aligned',
+    'Will Leeds win the 2031 Premier League?',
+    'Will Leeds win the 2030–31 English Premier League?',
+  ],
+  ['different', ohio('', { id: 'kalshi:GOVOH-34-D' }), ohio('in 2030')],
+  ['different', bridge('before 2031'), bridge('in 2031')],
+  ['different', bridge('by June 30', { close: '2031-07-01' }), bridge('by June 30', { close: '2030-06-30' })],
+  ['different', bridge('on June 30, 2030'), bridge('by June 30, 2030')],
+  ['different', bridge('after June 30, 2030'), bridge('by June 30, 2030')],
+  [
+    'different',
+    btc('above $150k', 'on Mar 3, 2031 at 5pm EST'),
+    btc('above $150k', 'on March 3, 2031 at 12PM ET'),
+  ],
+  ['unsure', btc('above $150k', 'on Mar 3, 2031 at 5pm EST'), btc('above $150k')],
+  ['unsure', bridge('before June 30, 2030'), bridge('by June 30, 2030')],
+  ['unsure', bridge('by 2031'), bridge('before 2031')],
+  ['unsure', bridge('in June 2030'), bridge('by June 30, 2030')],
+  ['unsure', bridge(''), bridge('')],
+  ['unsure', bridge('', { close: '2035-01-01' }), bridge('', { close: '2030-12-31' })],
+  ['unsure', ohio('', { close: '2035-11-05' }), ohio('in 2030', { close: '2030-11-05' })],
+  ['unsure', 'Will Bo Reed win the 2031 NFL MVP?', 'Will Bo Reed win the 2030-31 NFL MVP?'],
+]);
+
+const ruled = (rules: string) => ({ title: 'Will Acme name a chief before 2031?', rules });
+const kalshiRule = 'If Acme names a chief before Jan 1, 2031, then the market resolves to Yes.';
+const polymarketRule =
+  'This market will resolve to "Yes" if Acme names a chief by December 31, 2030, 11:59 PM ET.';
+
+table('rules', [
+  ['aligned', ruled(kalshiRule), ruled(polymarketRule)],
+  ['different', ruled(kalshiRule), ruled(polymarketRule.replace('December 31', 'June 30'))],
+  ['unsure', ruled(kalshiRule), ruled(polymarketRule.replace('names', 'announces'))],
+  [
+    'unsure',
+    ruled(`${kalshiRule} An interim chief counts.`),
+    ruled(`${polymarketRule} An interim chief will not count.`),
+  ],
+  ['unsure', ruled(`${kalshiRule} The source is Forbes.`), ruled(`${polymarketRule} The source is Gallup.`)],
+  [
+    'unsure',
+    ruled(kalshiRule.replace('Acme', 'Acme Mining')),
+    ruled(polymarketRule.replace('Acme', 'Acme Foods')),
+  ],
+  ['unsure', ruled(''), ruled(polymarketRule.replace('December 31', 'June 30'))],
+  ['unsure', ruled(kalshiRule), ruled(polymarketRule.replace('"Yes"', '"No"'))],
+]);
+
+const nba = (yes: string, series = 'GAME') => ({
+  id: `kalshi:KXNBA${series}-31JAN09UTADEN-X`,
+  title: `Utah at Denver: ${yes}`,
+});
+const listed = (title: string, when = 'January 9 at 9:00PM ET', league = 'NBA') => ({
+  title,
+  rules: `In the upcoming ${league} game, scheduled for ${when}: If the game is postponed, this market will remain open.`,
+  close: '2031-01-10T02:00Z',
+});
+const mlb = { id: 'KXMLBGAME-31JUN041310NYMCHC-CHC', title: 'New York M vs Chicago C Winner?' };
+const epl = (yes: string) => ({ id: 'KXEPLGAME-31FEB01LEEFUL-X', title: `Leeds United vs Fulham: ${yes}` });
+const slugged = (id: string, title: string) => ({ id, title });
+
+table('games', [
+  [
+    'unsure',
+    { ...nba('Utah'), rules: 'If Utah wins, the market resolves to Yes. Overtime does not count.' },
+    listed('Jazz vs. Nuggets'),
+  ],
+  ['different', nba('Regulation Time Winner: Utah'), listed('Jazz vs. Nuggets')],
+  ['aligned', nba('Utah'), listed('Jazz vs. Nuggets (YES is Jazz)')],
+  ['inverted', nba('Denver'), listed('Jazz vs. Nuggets')],
+  ['aligned', nba('Denver'), listed('Nuggets vs. Jazz')],
+  ['inverted', mlb, listed('Mets vs. Cubs', 'June 4, 2031 at 1:10PM ET', 'MLB')],
+  ['aligned', epl('Fulham'), 'Will Fulham FC win on 2031-02-01?'],
+  [
+    'aligned',
+    epl('Tie'),
+    listed('Will Leeds United FC vs. Fulham FC end in a draw?', 'February 1, 2031', 'EPL'),
+  ],
+  [
+    'aligned',
+    nba('Denver wins by over 6.5 points', 'SPREAD'),
+    listed('Spread: Nuggets (-6.5) (YES is Nuggets)'),
+  ],
+  [
+    'inverted',
+    nba('Denver wins by over 6.5 points', 'SPREAD'),
+    slugged(
+      'asc-nba-uta-den-2031-01-09',
+      'Will the Utah Jazz cover +6.5 vs the Denver Nuggets in UTA vs DEN?',
+    ),
+  ],
+  ['aligned', nba('Over 230.5 points scored', 'TOTAL'), listed('Jazz vs. Nuggets: O/U 230.5 (YES is Over)')],
+  [
+    'inverted',
+    nba('Over 230.5 points scored', 'TOTAL'),
+    listed('Jazz vs. Nuggets: O/U 230.5 (YES is Under)'),
+  ],
+  [
+    'aligned',
+    nba('Rebounds: Bo Reed: 8+', 'REB'),
+    slugged('astatc-nba-uta-den-2031-01-09', 'Will Bo Reed record at least 8 rebounds in Utah vs Denver?'),
+  ],
+  ['aligned', nba('Rebounds: Bo Reed: 8+', 'REB'), listed('Bo Reed: Rebounds O/U 7.5 (YES is Over)')],
+  [
+    'aligned',
+    { ...epl('Both Teams to Score'), id: 'KXEPLBTTS-31FEB01LEEFUL' },
+    listed('Leeds United FC vs. Fulham FC: Both Teams to Score', 'February 1, 2031', 'EPL'),
+  ],
+  [
+    'inverted',
+    { id: 'KXATPMATCH-31MAY02REEQUI-QUI', title: 'Reed vs Quill' },
+    slugged('aec-atp-boree-alqui-2031-05-02', 'Bo Reed vs. Al Quill'),
+  ],
+  ['aligned', { title: 'Will the Jazz beat the Nuggets on January 9, 2031?' }, listed('Jazz vs. Nuggets')],
+  ['different', nba('Utah'), listed('Jazz vs. Nuggets', 'January 10 at 9:00PM ET')],
+  ['different', nba('Utah'), listed('Jazz vs. Suns')],
+  ['different', nba('Utah'), listed('Jazz vs. Nuggets: 1H Moneyline')],
+  ['different', nba('Utah'), listed('Spread: Jazz (-1.5)')],
+  ['different', { ...nba('Utah'), id: 'KXNCAAMBGAME-31JAN09UTADEN-UTA' }, listed('Jazz vs. Nuggets')],
+  ['different', nba('Denver wins by over 6.5 points', 'SPREAD'), listed('Spread: Jazz (-6.5)')],
+  ['different', nba('Over 230.5 points scored', 'TOTAL'), listed('Jazz vs. Nuggets: O/U 231.5')],
+  ['different', nba('Rebounds: Bo Reed: 8+', 'REB'), listed('Bo Reed: Rebounds O/U 8.5 (YES is Over)')],
+  ['different', mlb, listed('Mets vs. Cubs', 'June 4, 2031 at 7:10PM ET', 'MLB')],
+  ['different', mlb, listed('Yankees vs. Cubs', 'June 4, 2031 at 1:10PM ET', 'MLB')],
+  ['different', epl('Fulham'), 'Will Leeds United FC win on 2031-02-01?'],
+  ['unsure', nba('Winner?'), listed('Jazz vs. Nuggets')],
+  ['unsure', nba('Utah'), 'Jazz vs. Nuggets'],
+  ['unsure', nba('Spread', 'SPREAD'), listed('Spread: Nuggets (-6.5)')],
+  [
+    'unsure',
+    nba('Team Total: Denver over 110.5 points scored', 'TEAMTOTAL'),
+    listed('Jazz vs. Nuggets: O/U 110.5'),
+  ],
+  [
+    'different',
+    nba('Team Total: Denver over 110.5 points scored', 'TEAMTOTAL'),
+    listed('Jazz vs. Nuggets: Jazz Team Total: O/U 110.5'),
+  ],
+  ['unsure', nba('Over 230 points scored', 'TOTAL'), listed('Jazz vs. Nuggets: O/U 230')],
+  ['unsure', nba('First Half Winner: Denver', '1HWINNER'), listed('Jazz vs. Nuggets: 1H Moneyline')],
+  ['unsure', epl('Fulham'), listed('Leeds United vs. Fulham', 'February 1, 2031', 'EPL')],
+  [
+    'unsure',
+    { id: 'KXNCAAFGAME-31SEP06OHIOUTAH-UTAH', title: 'Ohio vs Utah Winner?' },
+    listed('Ohio State vs. Utah', 'September 6, 2031', 'CFB'),
+  ],
+  [
+    'unsure',
+    { id: 'KXKBOGAME-31JUN040530KIALOT-KIA', title: 'Kia Tigers vs Lotte Giants' },
+    slugged('kbo-kia-lot-2031-06-04', 'Kia Tigers vs. Lotte Giants'),
+  ],
+]);
+
+test('any text gets a verdict with a reason, and the same always has a direction', () => {
+  const pieces =
+    'Will vs at win not by before above $5k 2031 May 31 Feb : ? ( ) (YES is - + O/U 2.5 Utah NBA Spread: constructor __proto__ \\ * 😀 Q4 5pm'.split(
+      ' ',
+    );
+  const text = fc.oneof(
+    fc.array(fc.constantFrom(...pieces), { maxLength: 14 }).map((words) => words.join(' ')),
+    fc.string({ unit: 'binary' }),
+  );
+  const id = fc.oneof(text, fc.constantFrom('KXNBAGAME-31JAN99UTADEN-UTA', 'nba-a-b-2031-99-99'));
+  const side = fc.record({
+    id,
+    title: text,
+    rules: text,
+    closeAtMs: fc.option(
+      fc.integer({ min: 0, max: 2e9 }).map((at) => at * 1e4),
+      { nil: undefined },
+    ),
+  });
+  fc.assert(
+    fc.property(side, side, fc.boolean(), (kalshi, other, isCopy) => {
+      const { verdict, inverted, findings } = judgePair(kalshi, isCopy ? kalshi : other);
+      expect(findings.length).toBeGreaterThan(0);
+      expect(verdict !== 'same' || inverted !== undefined).toBe(true);
+    }),
+    { seed: 5, numRuns: 1_500 },
+  );
+});
