@@ -4,6 +4,7 @@ import {
   answer,
   button,
   expectText,
+  goTo,
   panel,
   phone,
   signInLink,
@@ -27,8 +28,7 @@ describeNeeding(['chromium'], 'the Sportsbooks page', () => {
     const odds = await startOdds(company);
     const page = await browser.newPage({ failing: /\/bets$/ });
     await page.goto(await signInLink(vigil.api));
-    await page.waitForURL(/\/c\//);
-    await page.goto(`${vigil.instance.url}/c/${company.companyId}/sportsbooks`);
+    await goTo(page, 'Sportsbooks');
     const [source, games, bets] = [panel(page, 'The Odds API'), panel(page, 'Games'), panel(page, 'Bets')];
     const dialog = page.getByRole('dialog');
     await expectText(source, 'None, so');
@@ -54,5 +54,7 @@ describeNeeding(['chromium'], 'the Sportsbooks page', () => {
     await expectText(bets, '+$56.00 Won');
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(phone.viewport.width);
     expect(await page.content()).not.toContain(odds.key);
+    await goTo(page, 'Portfolio');
+    await expectText(page.getByRole('main'), 'equity includes +$56.00 from settled ones');
   });
 });

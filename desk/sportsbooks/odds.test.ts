@@ -3,7 +3,7 @@ import { newPerson } from '#core/company.fixtures.ts';
 import { expectSoundRecords, openFund, order, steady, trade, writeQuotes } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
 import { queryOnce } from '#testing/postgres.ts';
-import { openPaperDesk, quoted, startVenue } from '#testing/venues.ts';
+import { expectAgreement, goLive, openPaperDesk, quoted, setKey, startVenue } from '#testing/venues.ts';
 import { consensusFor } from './consensus.ts';
 import { nextReadingAtMs } from './credits.ts';
 import { put, startOdds, testGame } from './sportsbooks.fixtures.ts';
@@ -61,6 +61,42 @@ test('consensus is known from when it is read until it is stale, and a move rais
     expect(await known()).toBeUndefined();
   }
   await expectSoundRecords(company);
+});
+
+test('Quant prices the market by the consensus that woke it', async () => {
+  const { company, odds, read, known } = await openMatched();
+  await company.post('/strategies', { name: 'sportsbook' });
+  await company.post('/agents', { name: 'Quant', role: 'quant', runtime: { kind: 'builtin' } });
+  for (const homeChance of [0.55, 0.45, 0.58]) {
+    odds.state.games = [testGame({ homeChance })];
+    await read();
+    const { probability } = (await known())!;
+    const latest = async () => (await company.list('/forecasts'))[0]?.probability ?? NaN;
+    await expect.poll(latest).toBeCloseTo(probability, 3);
+  }
+});
+
+test('going live takes the settings and the key along', async () => {
+  const at = await startVenue('kalshi');
+  const paper = await openPaperDesk(vigil, at);
+  await setKey(paper, at);
+  const odds = await startOdds(paper, { method: 'power' });
+  await put(paper, '/sportsbooks/key', { key: odds.key });
+  const live = await goLive(vigil, paper, at);
+  await live.find('/games');
+  expect(await live.get('/sportsbooks')).toMatchObject({ method: 'power', problem: null });
+
+  // Money at a sportsbook is no difference from the venue's figures.
+  const bet = await live.post('/bets', {
+    market: at.market,
+    outcome: 'yes',
+    book: 'B',
+    odds: '2',
+    stake: '9',
+  });
+  await live.post(`/bets/${bet.id}/settle`, { result: 'lost' });
+  await live.find('/bets', ({ status }) => status === 'lost');
+  await expectAgreement(live, at);
 });
 
 test('the budget holds under readings at once, and a lost reply is paid for', async () => {
