@@ -46,7 +46,7 @@
         columns={['Wins on', 'Sportsbook', '#Odds', '#Stake', '#Returns', '#Profit', 'Status', '']}
       >
         {#snippet cells(bet)}
-          {@const [label, tone] = statuses[bet.status]}
+          {const [label, tone] = $derived(statuses[bet.status])}
           <td><strong>{bet.outcome.toUpperCase()}</strong> <MarketLink of={bet} /></td>
           <td class="muted">{bet.book}</td>
           <td>{bet.odds}</td>

@@ -33,7 +33,7 @@
   {/snippet}
   <Loaded {query}>
     {#snippet children(source)}
-      {@const { credits } = source}
+      {const credits = $derived(source.credits)}
       <div class="divided">
         {#if source.problem}<div><Notice tone="warn">{source.problem}</Notice></div>{/if}
         <div class="pair">
