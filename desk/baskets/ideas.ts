@@ -13,6 +13,7 @@ import { costOf, levelsFacing } from '#strategies/trading/edge.ts';
 import { authoredBy, authoredFields } from '../authorship.ts';
 import { marketId, stampFor } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
+import { strategyName } from '../strategies/manifest.ts';
 import { standingOf } from '../strategies/standing.ts';
 import { checkLegs, legInputs, legSchema, legTitlesOf, titled } from './legs.ts';
 import type { StoredLeg } from './tables.ts';
@@ -69,7 +70,7 @@ export const postBasketIdea = defineCommand({
   subject: 'basket-idea',
   input: z.strictObject({
     market: marketId,
-    strategy: name,
+    strategy: strategyName,
     version: name.default('1'),
     ...legInputs,
     reason: requiredText(2_000),

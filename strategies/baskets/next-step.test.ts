@@ -123,10 +123,11 @@ describe('once a leg has filled', () => {
 
 test('whatever fills and however prices move, a basket ends level or stopped, inside its terms', () => {
   const endings = new Set<string>();
-  const dice = fc.infiniteStream(fc.noBias(fc.integer({ min: 0, max: 9 })));
+  const dice = fc.array(fc.integer({ min: 0, max: 9 }), { minLength: 97, maxLength: 97 });
   fc.assert(
     fc.property(fc.integer({ min: 2, max: 4 }), dice, (count, rolls) => {
-      const roll = () => rolls.next().value as number;
+      let rolled = 0;
+      const roll = () => rolls[rolled++ % rolls.length];
       const markets = Array.from({ length: count }, (_, index) =>
         marketOf(`kalshi:${index}`, { fees: undefined }),
       );
