@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { Approval } from '../api/types.ts';
+  import ApprovedOutcome from '../baskets/ApprovedOutcome.svelte';
+  import BasketRequest from '../baskets/BasketRequest.svelte';
   import { useWorkspace } from '../company/workspace.ts';
   import { dollars } from '../format/numbers.ts';
   import { timeLeft } from '../format/time.ts';
@@ -37,6 +39,8 @@
       <p role="status">{describeDecision(approval, workspace.me.id)}</p>
       {#if approval.status === 'approved' && approval.kind === 'order'}
         <ProposalOutcome proposalId={approval.subjectId} isApproved />
+      {:else if approval.status === 'approved' && approval.kind === 'basket'}
+        <ApprovedOutcome basketId={approval.subjectId} />
       {/if}
     </div>
   {/if}
@@ -74,6 +78,8 @@
       </div>
     {:else if approval.kind === 'order'}
       <OrderRequest {approval} {brief} {decision} />
+    {:else if approval.kind === 'basket'}
+      <BasketRequest {approval} {brief} {decision} />
     {:else}
       <h2>{approval.summary}</h2>
       {#if approval.kind === 'budget'}<BudgetRequest {approval} />{/if}

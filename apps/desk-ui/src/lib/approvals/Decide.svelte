@@ -2,6 +2,7 @@
   import { tick } from 'svelte';
   import { byId, dataOf } from '../api/client.ts';
   import type { Approval } from '../api/types.ts';
+  import CutDialog from '../baskets/CutDialog.svelte';
   import { useWorkspace } from '../company/workspace.ts';
   import { Attempt } from '../ui/attempt.svelte.ts';
   import Field from '../ui/Field.svelte';
@@ -22,7 +23,8 @@
 
   const workspace = useWorkspace();
   const attempt = new Attempt();
-  const isOrder = $derived(approval.kind === 'order');
+  const isBasket = $derived(approval.kind === 'basket');
+  const isTrade = $derived(isBasket || approval.kind === 'order');
   let isArmed = $state(false);
   let isDecided = $state(false);
   let isRejecting = $state(false);
@@ -50,7 +52,7 @@
     decide(dataOf(workspace.api.POST('/approvals/{id}/reject', { ...byId(approval.id), body: { reason } })));
 </script>
 
-{#if workspace.can(isOrder ? 'trade' : 'manage')}
+{#if workspace.can(isTrade ? 'trade' : 'manage')}
   {#if attempt.problem}<Notice tone="bad">{attempt.problem}</Notice>{/if}
   <div class="buttons">
     <button
@@ -62,15 +64,17 @@
       <Icon name="check" /> Approve
     </button>
     <button disabled={isDecided} onclick={() => (isRejecting = true)}>Reject</button>
-    {#if isOrder}<button class="amend" disabled={isDecided} onclick={() => (isAmending = true)}>
-        Change size or price
+    {#if isTrade}<button class="amend" disabled={isDecided} onclick={() => (isAmending = true)}>
+        {isBasket ? 'Change size' : 'Change size or price'}
       </button>{/if}
   </div>
 {:else}
-  <p class="muted">{isOrder ? 'An owner or a trader' : 'An owner'} decides this.</p>
+  <p class="muted">{isTrade ? 'An owner or a trader' : 'An owner'} decides this.</p>
 {/if}
 
-{#if isAmending}<AmendDialog {approval} {approve} onclose={() => (isAmending = false)} />{/if}
+{#if isAmending}
+  {const Dialog = $derived(isBasket ? CutDialog : AmendDialog)}
+  <Dialog {approval} {approve} onclose={() => (isAmending = false)} />{/if}
 {#if isRejecting}
   <FormDialog
     title="Reject this request?"

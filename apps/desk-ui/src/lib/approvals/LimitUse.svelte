@@ -3,7 +3,7 @@
   import { dollars, roundDollars } from '../format/numbers.ts';
   import Meter from '../ui/Meter.svelte';
 
-  let { verdict }: { verdict: Verdict } = $props();
+  let { verdict }: { verdict: Pick<Verdict, 'limitUse'> } = $props();
 
   const labels: Record<string, string> = {
     orderLoss: 'Order',

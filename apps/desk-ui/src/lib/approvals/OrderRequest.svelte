@@ -15,6 +15,7 @@
   import LimitUse from './LimitUse.svelte';
   import { isAmended, orderIn } from './payoff.ts';
   import Reasoning from './Reasoning.svelte';
+  import RequestLayout from './RequestLayout.svelte';
   import Stakes from './Stakes.svelte';
 
   let { approval, brief, decision }: { approval: Approval; brief: boolean; decision: Snippet } = $props();
@@ -31,84 +32,42 @@
 <Loaded query={grounds}>
   {#snippet children(known)}
     {const { proposal, verdict, news, signal } = $derived(known)}
-    <div class={['request', { brief }]}>
-      <div class="stack">
-        <div>
-          <div class="row">
-            <h2>{labelOf(describeTerms(order))}</h2>
-            {#if workspace.desk?.money === 'real'}<Badge tone="bad">Real money</Badge>{/if}
-          </div>
-          <p><MarketLink of={proposal} /> <span class="note">{labelOf(market.value?.venue ?? '')}</span></p>
+    <RequestLayout {brief}>
+      <div>
+        <div class="row">
+          <h2>{labelOf(describeTerms(order))}</h2>
+          {#if workspace.desk?.money === 'real'}<Badge tone="bad">Real money</Badge>{/if}
         </div>
-        <Stakes {order} grounds={known} market={market.value} {isWaiting} />
-        <dl>
-          {#if isAmended(proposal, order)}
-            <dt class="note">What was asked</dt>
-            <dd>{labelOf(describeTerms(proposal))}, risking {dollars(verdict.worstLoss)}.</dd>
-          {/if}
-          <dt class="note">Why it is wanted</dt>
-          <dd class="written">{news?.headline ?? signal?.summary ?? proposal.reason}</dd>
-          <dt class="note">Why it needs a person</dt>
-          <dd>{sentencesOf(verdict.approvalReasons)}</dd>
-        </dl>
-        <div class="stack tight">{@render decision()}</div>
-        {#if brief}
-          <a class="link" href={workspace.href('inbox', approval.id)}>Reasoning, limits and the book</a>
-        {:else}
-          <Reasoning grounds={known} />
-        {/if}
+        <p><MarketLink of={proposal} /> <span class="note">{labelOf(market.value?.venue ?? '')}</span></p>
       </div>
-      {#if !brief}
-        <div class="stack rail">
-          <LimitUse verdict={(approval.status === 'approved' && proposal.verdicts[1]) || verdict} />
-          <section class="stack tight">
-            <h3>{isWaiting ? 'The book' : 'The book when it was asked'}</h3>
-            <Depth
-              depth={(isWaiting && market.value?.depth) || verdict.depth}
-              outcome={proposal.outcome}
-              levelsMax={5}
-            />
-          </section>
-        </div>
+      <Stakes {order} grounds={known} market={market.value} {isWaiting} />
+      <dl>
+        {#if isAmended(proposal, order)}
+          <dt class="note">What was asked</dt>
+          <dd>{labelOf(describeTerms(proposal))}, risking {dollars(verdict.worstLoss)}.</dd>
+        {/if}
+        <dt class="note">Why it is wanted</dt>
+        <dd class="written">{news?.headline ?? signal?.summary ?? proposal.reason}</dd>
+        <dt class="note">Why it needs a person</dt>
+        <dd>{sentencesOf(verdict.approvalReasons)}</dd>
+      </dl>
+      <div class="stack tight">{@render decision()}</div>
+      {#if brief}
+        <a class="link" href={workspace.href('inbox', approval.id)}>Reasoning, limits and the book</a>
+      {:else}
+        <Reasoning grounds={known} />
       {/if}
-    </div>
+      {#snippet rail()}
+        <LimitUse verdict={(approval.status === 'approved' && proposal.verdicts[1]) || verdict} />
+        <section class="stack tight">
+          <h3>{isWaiting ? 'The book' : 'The book when it was asked'}</h3>
+          <Depth
+            depth={(isWaiting && market.value?.depth) || verdict.depth}
+            outcome={proposal.outcome}
+            levelsMax={5}
+          />
+        </section>
+      {/snippet}
+    </RequestLayout>
   {/snippet}
 </Loaded>
-
-<style>
-  .request {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
-    gap: 20px 24px;
-  }
-  h2 {
-    font-size: 1.1rem;
-    letter-spacing: -0.01em;
-  }
-  dl {
-    display: grid;
-    align-items: baseline;
-    gap: 0 16px;
-  }
-  dd + dt {
-    margin-top: 6px;
-  }
-  .rail {
-    --gap: 20px;
-  }
-
-  @container (min-width: 560px) {
-    dl {
-      grid-template-columns: 140px 1fr;
-    }
-  }
-  @container (min-width: 900px) {
-    .request:not(.brief) {
-      grid-template-columns: minmax(0, 1fr) 350px;
-    }
-    .rail {
-      padding-left: 24px;
-      border-left: 1px solid var(--line);
-    }
-  }
-</style>
