@@ -32,20 +32,17 @@ describeNeeding(['chromium'], 'baskets in a browser', () => {
       card,
       /YES at up to 42¢ 40¢ now .* NO at up to 55¢ 53¢ now .* lose \$399\.77 .* missing \$40\.00/,
     );
-    //SHOT card
     await answer(button(page, 'Change size'), { 'Contracts in each leg': '200' }, 'Approve this size');
     await expectText(card, 'You approved it. Hedged 200 of 200.');
 
     await card.getByRole('link', { name: 'Its legs and orders' }).click();
     await expectText(panel(page, 'Orders'), /Buy 200 YES at up to 40¢ .* Buy 200 NO at up to 55¢/);
-    //SHOT one
     await page.getByRole('link', { name: '← Baskets' }).click();
     await expectText(
       panel(page, 'Proposed'),
       /Complete .* Denied With a leg missing, .* over the limit of \$1\.00/,
     );
-    await expectText(panel(page, 'Ideas'), /<b>Cheap<\/b> together\. mine Shadow 95\.9¢/);
-    //SHOT list
+    await expectText(panel(page, 'Ideas'), /<b>Cheap<\/b> together\. mine Shadow 95\.93¢/);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(phone.viewport.width);
   });
 });

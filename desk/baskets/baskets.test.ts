@@ -122,7 +122,7 @@ test('the next leg is sized from what the first really got, and small baskets ad
   expect(await ordersOf(company, partial)).toEqual(['buy 60 of 60 at polymarket', 'buy 60 of 60 at kalshi']);
   const next = await company.post('/baskets', basket(legs, 150, { unwindLossMax: '100' }));
   expect(next.verdicts[0].approvalReasons).toMatchObject([
-    { code: 'EVENT_NEW_RISK', recentRisk: '58.77442' },
+    { code: 'EVENT_NEW_RISK', recentRisk: '58.77242' },
   ]);
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { accounts } from '#risk/index.ts';
 import { audit } from './auditor.ts';
+import { basketsAreSound } from './basket-auditor.ts';
 
 /** One approved sale of 10 YES at 0.40, which Kalshi records as a purchase of NO at 0.60. */
 function soundRun(): any {
@@ -25,6 +26,8 @@ function soundRun(): any {
     fills: [{ key: 'f', orderId: 'o', status: 'confirmed', fee: 170_000, ...terms }],
     positions: [{ marketId, outcome: 'yes', size: 5e6 }],
     balances: [{ account: accounts.cash('kalshi'), amount: 99.5e6 }],
+    baskets: [],
+    alerted: [],
     adjustments: ['ledger.round'],
     sentTwice: [],
     answers: new Map([['c', { id: 'p', status: 'awaiting_approval' }]]),
@@ -66,4 +69,45 @@ test.each<[string, (run: any) => unknown]>([
   const run = soundRun();
   spoil(run);
   expect(audit(run, run).join('\n')).toContain(finding);
+});
+
+/** It bought 30 of one leg at 0.40, sold 10 back at 0.35, and stopped with 20 unhedged. */
+function stoppedBasket(): any {
+  const leg = { market: 'kalshi:A', outcome: 'yes', price: 400_000 };
+  const order = { ...leg, basketId: 'b' };
+  return {
+    baskets: [
+      {
+        ...{ id: 'b', status: 'stopped', size: 30e6, unwindLossMax: 600_000, alert: 'Unhedged: kalshi:A' },
+        legs: [leg, { market: 'polymarket:B', outcome: 'no' }],
+      },
+    ],
+    orders: [
+      { ...order, id: '1', venueOrderId: 'v', side: 'buy', size: 30e6, filled: 30e6 },
+      { ...order, id: '2', venueOrderId: 'w', side: 'sell', size: 10e6, filled: 10e6 },
+    ],
+    theirs: [
+      {
+        fills: [
+          { orderId: 'v', outcome: 'yes', price: '0.40', size: '30', fee: '0.15' },
+          { orderId: 'w', outcome: 'no', price: '0.65', size: '10', fee: '0.05' },
+        ],
+      },
+    ],
+    alerted: ['basket:b'],
+  };
+}
+
+test.each<[string, (run: any) => unknown]>([
+  ['was left working', ({ baskets }) => (baskets[0].status = 'working')],
+  ['is complete and unhedged', ({ baskets }) => (baskets[0].status = 'complete')],
+  ['nobody was told', ({ alerted }) => alerted.pop()],
+  ['lost 0.6 unwinding', ({ baskets }) => baskets[0].unwindLossMax--],
+  ['went beyond the terms', ({ orders }) => orders[0].price++],
+  ['went beyond the terms', ({ baskets }) => baskets[0].size--],
+])('of a basket it finds "%s"', (finding, spoil) => {
+  const run = stoppedBasket();
+  expect([...basketsAreSound(run)]).toEqual([]);
+  spoil(run);
+  expect([...basketsAreSound(run)].join('\n')).toContain(finding);
 });

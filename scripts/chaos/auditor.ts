@@ -1,6 +1,7 @@
 import { decimal, decimalText, UNIT } from '#connectors/simulators/common/decimal.ts';
 import { isWorking } from '#markets/order-states.ts';
 import { accounts } from '#risk/index.ts';
+import { basketsAreSound } from './basket-auditor.ts';
 import type { Books } from './books.ts';
 import { Tally } from './tally.ts';
 import type { Answer } from './trader.ts';
@@ -61,15 +62,21 @@ function* ordersWereAllowed(books: Books, { decisions }: Witness): Iterable<stri
   const terms = ['market', 'outcome', 'side', 'price', 'size', 'type'] as const;
   for (const order of books.orders) {
     const proposal = proposals.get(order.proposalId);
-    const [first] = proposal?.verdicts ?? [];
-    if (!first || proposal?.verdicts.at(-1)?.status !== 'accepted') {
+    // A basket is put to a person once, for all its orders.
+    const asked = books.baskets.find(({ id }) => id === order.basketId) ?? proposal;
+    const [first] = asked?.verdicts ?? [];
+    if (
+      !proposal ||
+      !first ||
+      [asked, proposal].some((each) => each?.verdicts.at(-1)?.status !== 'accepted')
+    ) {
       yield `order ${order.id} has no verdict that accepts it`;
       continue;
     }
     if (terms.some((term) => order[term] !== proposal[term]))
       yield `order ${order.id} is not what was judged`;
     const isDue = first.status !== 'accepted' || limits.get(first.limitsVersion)?.approvalPerEvent === 0;
-    const approval = approvals.get(proposal.id);
+    const approval = approvals.get(order.basketId ?? proposal.id);
     const isApproved =
       approval?.status === 'approved' &&
       approval.decidedBy?.kind === 'person' &&
@@ -144,7 +151,15 @@ function* holdingsAgree({ theirs, positions, balances, adjustments }: Books): It
       yield `the ledger was made to agree by ${action}`;
 }
 
-const checks = [placedOnce, ordersAgree, ordersWereAllowed, answersStand, fillsAgree, holdingsAgree];
+const checks = [
+  placedOnce,
+  ordersAgree,
+  ordersWereAllowed,
+  answersStand,
+  fillsAgree,
+  holdingsAgree,
+  basketsAreSound,
+];
 
 /** Everything that is wrong, one sentence each. Amounts must be equal to the millionth. */
 export function audit(books: Books, witness: Witness): string[] {

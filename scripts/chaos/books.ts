@@ -11,6 +11,9 @@ export interface Books {
   readonly theirs: readonly (AccountRecords & { readonly venue: Venue })[];
   readonly orders: readonly Order[];
   readonly proposals: Rows<'proposals'>;
+  readonly baskets: Rows<'baskets'>;
+  /** What the desk's tickets were opened about. */
+  readonly alerted: readonly (string | null)[];
   readonly approvals: Rows<'approvals'>;
   readonly limits: Rows<'deskLimits'>;
   readonly fills: Rows<'fills'>;
@@ -28,7 +31,14 @@ async function readOurs(db: Db, companyId: string): Promise<Omit<Books, 'theirs'
     .select('action')
     .where('action', 'in', ADJUSTMENTS)
     .execute();
+  const tickets = await db
+    .selectFrom('auditEntries')
+    .select('cause')
+    .where('action', '=', 'tickets.create')
+    .execute();
   return {
+    baskets: await db.selectFrom('baskets').selectAll().execute(),
+    alerted: tickets.map(({ cause }) => cause),
     orders: await db.selectFrom('orders').selectAll().execute(),
     proposals: await db.selectFrom('proposals').selectAll().execute(),
     approvals: await db.selectFrom('approvals').selectAll().execute(),

@@ -29,6 +29,7 @@ describe.concurrent('the chaos run', { timeout: 300_000 }, () => {
       expect(printed).toContain(`${disaster} 1`);
     expect(Number(/^Orders: +(\d+)/m.exec(printed)![1])).toBeGreaterThanOrEqual(300);
     expect(printed).toMatch(/^Approvals: .*approved \d/m);
+    expect(printed).toMatch(/^Baskets: .*complete \d/m);
     expect(printed).toMatch(/^Fills: .*confirmed \d/m);
   });
 

@@ -102,6 +102,26 @@ export const kills: Readonly<Record<string, Kill>> = {
     };
     await until('a resting order to fill', () => postgres.withCommitsBlocked(fillAndKill), 100);
   },
+
+  async 'between two legs'({ postgres, vigils }) {
+    const isUnhedged = async (): Promise<boolean> => {
+      const working = await postgres.db
+        .selectFrom('baskets')
+        .select('progress')
+        .where('status', '=', 'working')
+        .execute();
+      return working.some(({ progress }) => new Set(progress.map(({ matched }) => matched > 0)).size > 1);
+    };
+    const killIfUnhedged = async (): Promise<boolean> => {
+      const isFound = await isUnhedged();
+      if (isFound) await vigils.kill();
+      return isFound;
+    };
+    await until(
+      'a basket with one leg filled',
+      async () => (await isUnhedged()) && postgres.withCommitsBlocked(killIfUnhedged),
+    );
+  },
 };
 
 /** Stops an engine with a request in flight. The request arrives, and the engine wakes, under its successor. */

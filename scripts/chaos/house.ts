@@ -4,6 +4,7 @@ import type { SimulatedVenue } from './venues.ts';
 
 const MID_CENTS_MIN = 35;
 const MID_CENTS_MAX = 65;
+const PAIRS = 2;
 const PAYOUTS = ['1', '0', '0.5'];
 
 export const dollars = (cents: number): string => (cents / 100).toFixed(2);
@@ -18,6 +19,8 @@ export interface HouseMarket {
 /** The other side of every trade. It quotes the markets, moves them and settles them. */
 export class House {
   readonly open: HouseMarket[];
+  /** Only baskets trade these, so that all that is held there is theirs. */
+  readonly pairs: (readonly [kalshi: HouseMarket, polymarket: HouseMarket])[];
   settled = 0;
   readonly #random: Random;
 
@@ -31,6 +34,12 @@ export class House {
         .map(({ marketId }) => ({ id: marketId, venue, midCents: 50 })),
     );
     for (const market of this.open) this.quote(market, market.midCents);
+    const setAside = (name: string): HouseMarket =>
+      this.open.splice(
+        this.open.findLastIndex(({ venue }) => venue.name === name),
+        1,
+      )[0]!;
+    this.pairs = Array.from({ length: PAIRS }, () => [setAside('kalshi'), setAside('polymarket')]);
   }
 
   /** The best level is thin, so that orders also fill in part and at two prices. */
@@ -45,8 +54,11 @@ export class House {
 
   moveOne(): void {
     const market = this.open[this.#random.integer(0, this.open.length - 1)]!;
-    const midCents = market.midCents + this.#random.integer(-3, 3);
-    this.quote(market, Math.min(MID_CENTS_MAX, Math.max(MID_CENTS_MIN, midCents)));
+    this.move(market, this.#random.integer(-3, 3));
+  }
+
+  move(market: HouseMarket, byCents: number): void {
+    this.quote(market, Math.min(MID_CENTS_MAX, Math.max(MID_CENTS_MIN, market.midCents + byCents)));
   }
 
   settleOne(at: SimulatedVenue): void {

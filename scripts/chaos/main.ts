@@ -30,7 +30,7 @@ const plan = new Command('npm run chaos --')
   )
   .option('--seed <number>', 'decides the orders, the prices and the faults', wholeNumber, 1)
   .option('--orders <number>', 'send at least this many orders', wholeNumber, 300)
-  .option('--kills <number>', 'kill Vigil this many times', wholeNumber, 6)
+  .option('--kills <number>', 'kill Vigil this many times', wholeNumber, 7)
   .option('--resend', 'send an order again when its reply is lost, which the auditor must catch', false)
   .parse()
   .opts<Plan>();

@@ -3,6 +3,7 @@ import { isDatabaseOutage } from '#base/database/database.ts';
 import { messageOf } from '#base/errors.ts';
 import { Api } from './api.ts';
 import { audit } from './auditor.ts';
+import { BasketTrader, confirmPairs } from './basket-trader.ts';
 import { readBooks, type Books } from './books.ts';
 import { freeze, kills } from './disasters.ts';
 import { House } from './house.ts';
@@ -17,6 +18,7 @@ import { Vigils } from './vigils.ts';
 import { until } from './waiting.ts';
 
 const PROPOSALS_AT_ONCE = 12;
+const BASKET_EVERY_MS = 300;
 /** A freeze and a restart of Postgres each cost a lease of ten seconds, so they come once in this many kills. */
 const KILLS_PER_OUTAGE = 54;
 const SETTLEMENTS_PER_VENUE = 2;
@@ -63,6 +65,8 @@ export class Run {
   /** Once `enough` fires, it plays no further round. */
   async play(enough: AbortSignal): Promise<{ books: Books; findings: string[] }> {
     const { house, venues } = this.#stage;
+    await confirmPairs(this.#stage);
+    const baskets = new BasketTrader(this.#stage);
     for (const { control } of venues) {
       control.setFaults(faultRates);
       // So that even the shortest run loses some replies to orders.
@@ -74,6 +78,7 @@ export class Run {
     stack.defer(this.#repeat(150, () => this.person.tendOrders()));
     const trading = [
       this.#repeat(250, () => house.moveOne()),
+      this.#repeat(BASKET_EVERY_MS, () => baskets.proposeOne()),
       ...Array.from({ length: PROPOSALS_AT_ONCE }, () => this.#repeat(0, () => this.trader.proposeOne())),
     ];
     await this.#strike(enough).catch((error: unknown) => this.#failures.add(messageOf(error)));

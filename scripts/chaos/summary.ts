@@ -15,6 +15,12 @@ export function summarise({ venues, api, house }: Stage, run: Run, books: Books)
   const counts: Record<string, Tally | number> = {
     Proposals: statuses(proposals),
     'Denied at once': run.trader.denials,
+    Baskets: statuses(books.baskets),
+    'Basket orders': Tally.of(
+      orders.flatMap(({ basketId, side, voided }) =>
+        basketId ? `${side}${voided > 0 ? ' voided' : ''}` : [],
+      ),
+    ),
     Approvals: statuses(approvals),
     Orders: statuses(orders),
     'Order types': Tally.of(orders.map(({ type }) => type)),

@@ -13,7 +13,8 @@
   import Table from '#lib/ui/Table.svelte';
   import When from '#lib/ui/When.svelte';
 
-  const { api, href } = useWorkspace();
+  const workspace = useWorkspace();
+  const { api } = workspace;
   const pageSize = { size: 20 };
   const baskets = new LivePages(
     ['basket'],
@@ -45,7 +46,7 @@
           <td>{quantity(basket.hedged)} of {quantity(basket.size)}</td>
           <td class="muted">{basket.strategy ?? basket.author.name}</td>
           <td class="muted"><When at={basket.verdicts[0]?.at ?? basket.createdAt} /></td>
-          <td><a class="link" href={href('baskets', basket.id)}>Details</a></td>
+          <td><a class="link" href={workspace.href('baskets', basket.id)}>Details</a></td>
         {/snippet}
       </Table>
     {/snippet}
@@ -67,7 +68,7 @@
             <p class="note written">{idea.reason}</p>
           </td>
           <td>
-            <a href={href('strategies', idea.strategy)}>{idea.strategy}</a>
+            <a href={workspace.href('strategies', idea.strategy)}>{idea.strategy}</a>
             {#if idea.shadow}<Badge>Shadow</Badge>{/if}
           </td>
           <td>{idea.cost === null ? '–' : cents(idea.cost)}</td>

@@ -23,7 +23,8 @@
 
   let { params }: PageProps = $props();
 
-  const { api, href } = useWorkspace();
+  const workspace = useWorkspace();
+  const { api } = workspace;
   const query = liveBasket(() => params.basketId);
   const orders = new LiveQuery(
     ['basket'],
@@ -33,7 +34,7 @@
   );
 </script>
 
-<PageHeader title="Basket" parent={{ label: 'Baskets', href: href('baskets') }} />
+<PageHeader title="Basket" parent={{ label: 'Baskets', href: workspace.href('baskets') }} />
 <Loaded {query}>
   {#snippet children(basket)}
     <p class="written">
