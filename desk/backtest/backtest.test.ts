@@ -36,7 +36,7 @@ describe('trading', () => {
     const events = [
       quote(0, A, 0.48, 0.5, thin),
       quote(10, A, 0.48, 0.51, thin),
-      settled(10 * DAY + 10, A, 1),
+      settled(73 * DAY + 10, A, 1),
     ];
     const result = await resultOf(events, saying(0.7));
     // A quarter of the depth, and 0.07 × 100 × 0.51 × 0.49 in fees.
@@ -46,7 +46,7 @@ describe('trading', () => {
     expect(result).toMatchObject({ pnl: '47.2507', fees: '1.7493', drawdown: '4.7493', positions: [] });
     expect(result.lockedCapital).toEqual({
       ...{ peak: '52.7493', mean: '52.7493', return: expect.closeTo(47.2507 / 52.7493, 9) },
-      yearlyReturn: expect.closeTo((47.2507 / 52.7493) * 36.5, 9),
+      yearlyReturn: expect.closeTo((47.2507 / 52.7493) * 5, 9),
     });
   });
 
@@ -193,6 +193,12 @@ describe('what a strategy sees', () => {
     expect(inputs.map(({ sportsbook }) => sportsbook?.probability)).toEqual([undefined, 0.6]);
   });
 
+  test('a series that it never saw is pointed out', async () => {
+    const series = [{ atMs: START_MS, name: 'rain', value: 1, marketId: B }];
+    const { warnings } = await resultOf([quote(0, A, 0.4, 0.5)], saying(0.5), { series });
+    expect(warnings).toEqual([expect.stringContaining('never saw the series "rain"')]);
+  });
+
   test('news and unusual moves raise signals', async () => {
     const item = { id: 'n', headline: 'Launch is a success', summary: '', source: 'Wire', marketIds: [A] };
     const calm = Array.from({ length: 10 }, (_, minute) => quote(minute * MINUTE, A, 0.48, 0.5));
@@ -235,6 +241,18 @@ describe('scores', () => {
       saying(({ now }) => (now === START_MS ? 0.7 : undefined)),
     );
     expect(scores.closingLineValue.value).toBeCloseTo(0.2, 9);
+  });
+
+  test('a forecast from before the first price waits for it, and one for no such market is refused', async () => {
+    const run = (marketId) =>
+      runBacktest({
+        feed: feedOf([traded(0, A, 0.4), settled(DAY, A, 1)]),
+        model: { name: 'model.csv', rows: [{ atMs: msAt(-HOUR), marketId, probability: 0.5 }] },
+      });
+    expect((await run(A)).result.scores.brier).toMatchObject({ strategy: 0.25, market: 0.36 });
+    await expect(run(B)).rejects.toThrow(
+      `No forecast in model.csv is for a market that the recording prices then or later. The first is for ${B}`,
+    );
   });
 
   test('a file of forecasts gives what the strategy behind it does', async () => {
@@ -310,7 +328,7 @@ describe('a sweep', () => {
     expect(result).toMatchObject({
       from: isoAt(4 * DAY),
       scores: { events: 16 },
-      strategy: { params: null },
+      strategy: { params: {} },
     });
   });
 
@@ -324,12 +342,12 @@ describe('a sweep', () => {
   });
 
   test.each([
-    [{ sweep: { q: ['1'] } }, 'has no parameter "q"'],
-    [{ sweep: { p: ['0.5', '2'] } }, 'must be at most 1'],
-    [{ sweep, params: { p: '0.5' } }, 'both fixed and swept'],
-    [{ sweep: { p: Array.from({ length: 101 }, () => '0') } }, '101 combinations, and the limit is 100'],
-    [{ sweep }, 'too short'],
-  ])('refuses %j', async (plan, message) => {
+    ['has no parameter "q"', { sweep: { q: ['1'] } }],
+    ['must be at most 1', { sweep: { p: ['0.5', '2'] } }],
+    ['both fixed and swept', { sweep, params: { p: '0.5' } }],
+    ['101 combinations, and the limit is 100', { sweep: { p: Array.from({ length: 101 }, () => '0') } }],
+    ['too short', { sweep }],
+  ])('is refused with: %s', async (message, plan) => {
     await expect(resultOf([quote(0, A, 0.4, 0.5)], constant, plan)).rejects.toThrow(message);
   });
 });

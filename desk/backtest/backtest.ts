@@ -1,3 +1,4 @@
+import { Refusal } from '#base/errors.ts';
 import type { ForecastRow } from '#connectors/recordings/index.ts';
 import type { MarketFeed } from '#markets/events.ts';
 import type { ParameterValues, Strategy } from '#strategies/strategy.ts';
@@ -57,12 +58,27 @@ async function castOf(
   return { strategy, trials: [reported, ...candidates], appointment };
 }
 
-function unusedRowsWarning({ rows }: FileModel, { forecasts }: Trial): string[] {
+function unusedRowsWarning({ name, rows }: FileModel, { forecasts }: Trial): string[] {
   if (forecasts === rows.length) return [];
+  if (forecasts === 0) {
+    const first = rows[0] && ` The first is for ${rows[0].marketId} at ${isoOf(rows[0].atMs)}.`;
+    throw new Refusal(
+      'invalid_input',
+      `No forecast in ${name} is for a market that the recording prices then or later.${first}`,
+    );
+  }
   return [
-    `${rows.length - forecasts} of ${rows.length} forecasts are left out: the recording has no price for their market at their time.`,
+    `${rows.length - forecasts} of ${rows.length} forecasts are left out: each met no price for its market, or a later one replaced it first.`,
   ];
 }
+
+const unseenSeriesWarning = (name: string): string =>
+  `The strategy never saw the series ${JSON.stringify(name)}. Check that its markets and times are those of the recording.`;
+
+const paramsWhere = (
+  params: ParameterValues | undefined,
+  keeps: (name: string) => boolean,
+): ParameterValues => Object.fromEntries(Object.entries(params ?? {}).filter(([name]) => keeps(name)));
 
 /** The same plan always gives the same result. */
 export async function runBacktest(plan: BacktestPlan): Promise<Backtest> {
@@ -78,18 +94,27 @@ export async function runBacktest(plan: BacktestPlan): Promise<Backtest> {
   const windows = cast.appointment instanceof WalkForward ? cast.appointment.windows : undefined;
   const fromMs = windows?.[0]?.fromMs ?? fold.startMs!;
   const { hasBarePrices, resultSources } = watch;
+  const swept = isFromFile ? [] : Object.keys(model.sweep ?? {});
   const isSwept = windows !== undefined;
   const result: BacktestResult = {
     version: 1,
-    strategy: { name, params: isSwept ? null : (reported.params ?? null) },
+    strategy: { name, params: paramsWhere(reported.params, (each) => !swept.includes(each)) },
     ...{ from: isoOf(fromMs), to: isoOf(fold.nowMs), markets: watch.listedCount },
     ...figuresOf(reported, watch),
-    windows: windows?.map(({ fromMs: atMs, ...window }) => ({ from: isoOf(atMs), ...window })) ?? null,
+    windows:
+      windows?.map(({ fromMs: atMs, params, chosenBy }) => ({
+        from: isoOf(atMs),
+        params: paramsWhere(params, (each) => swept.includes(each)),
+        chosenBy,
+      })) ?? null,
     assumptions: assumptionsOf({
       ...{ execution, hasBarePrices, resultSources, isFromFile, isSwept },
       hasPairs: pairs.length > 0,
     }),
-    warnings: [...warnings, ...(isFromFile ? unusedRowsWarning(model, reported) : [])],
+    warnings: [
+      ...warnings,
+      ...(isFromFile ? unusedRowsWarning(model, reported) : watch.shelf.unseenNames.map(unseenSeriesWarning)),
+    ],
   };
   return { result, curve: reported.account.curve.since(fromMs) };
 }

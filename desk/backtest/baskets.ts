@@ -11,6 +11,8 @@ import type { Account, WorkingOrder } from './account.ts';
 /** How often a basket that waits for a price looks at its books again. */
 const LOOK_EVERY_MS = 250;
 
+export type BasketCounts = Record<'opened' | BasketEnding | 'unfinished', number>;
+
 const cashOf = (fill: Fill): Cash => grossOf(fill) + (fill.side === 'buy' ? fill.fee : -fill.fee);
 
 function basketOrderOf({
@@ -25,23 +27,25 @@ function basketOrderOf({
 
 /** Works baskets leg by leg, as a desk's engine does. */
 export class Baskets {
-  readonly endings: Record<BasketEnding, number> = { complete: 0, unwound: 0, missed: 0, stopped: 0 };
+  readonly counts: BasketCounts = {
+    opened: 0,
+    complete: 0,
+    unwound: 0,
+    missed: 0,
+    stopped: 0,
+    unfinished: 0,
+  };
   readonly orderIds = new Set<string>();
   readonly #account: Account;
   readonly #board: MarketBoard;
   readonly #strategy: string;
   readonly #busyMarkets = new Set<string>();
   readonly #held = new Map<string, Size>();
-  #opened = 0;
 
   constructor(account: Account, board: MarketBoard, strategy: string) {
     this.#account = account;
     this.#board = board;
     this.#strategy = strategy;
-  }
-
-  get opened(): number {
-    return this.#opened;
   }
 
   isOpenIn(marketId: string): boolean {
@@ -61,7 +65,8 @@ export class Baskets {
     this.#account.noteDenials(verdict.denials);
     if (verdict.status === 'denied') return;
 
-    const id = `basket-${++this.#opened}`;
+    const id = `basket-${++this.counts.opened}`;
+    this.counts.unfinished++;
     const run = new BasketRun(
       { id, terms, strategy, acceptedAtMs: nowMs, approved: true },
       risk,
@@ -78,7 +83,8 @@ export class Baskets {
     const step = run.next(orders.map(basketOrderOf), (terms) => account.requestFor(terms));
     if (step.kind === 'wait') return stepAfter(Math.min(step.forMs, LOOK_EVERY_MS));
     if (step.kind === 'end') {
-      this.endings[step.ending]++;
+      this.counts[step.ending]++;
+      this.counts.unfinished--;
       for (const { marketId } of basket.legs) this.#busyMarkets.delete(marketId);
       return;
     }

@@ -21,6 +21,8 @@ const EVENTS_PER_LIMIT_MIN = 8_000;
 export interface Appointment {
   readonly dueAtMs: number;
   keep(): void;
+  /** Told of each market that is due to be priced. */
+  onPrice?(watched: WatchedMarket): void;
 }
 
 export interface FoldParts {
@@ -144,10 +146,13 @@ export class Fold {
   }
 
   *#look(): Generator<void> {
-    const { watch, trials, strategy } = this.#parts;
+    const { watch, trials, strategy, appointment } = this.#parts;
     this.#lookAtMs = Infinity;
     this.#lookedAtMs = this.nowMs;
-    for (const watched of watch.takeDue(this.nowMs)) if (strategy) yield* this.#price(strategy, watched);
+    for (const watched of watch.takeDue(this.nowMs)) {
+      if (strategy) yield* this.#price(strategy, watched);
+      else yield appointment?.onPrice?.(watched);
+    }
     if (this.nowMs < this.#roundAtMs) return;
     this.#roundAtMs = this.nowMs + TRADER_ROUND_EVERY_MS;
     for (const { trader } of trials) trader.doRound();

@@ -2,12 +2,15 @@ import type { ForecastRow } from '#connectors/recordings/index.ts';
 import type { Appointment } from './fold.ts';
 import type { Trial } from './trial.ts';
 import type { Watch } from './watch.ts';
+import type { WatchedMarket } from './watched-market.ts';
 
-/** Forecasts from a file, each posted at its own time. One for a market that has no price just then is left out. */
+/** Forecasts from a file, each posted at its own time. If its market has no price just then, it waits for one. */
 export class PostedForecasts implements Appointment {
   readonly #rows: readonly ForecastRow[];
   readonly #watch: Watch;
   readonly #trial: Trial;
+  /** The latest for each market. */
+  readonly #waiting = new Map<string, number>();
   #next = 0;
 
   constructor(rows: readonly ForecastRow[], watch: Watch, trial: Trial) {
@@ -22,7 +25,14 @@ export class PostedForecasts implements Appointment {
 
   keep(): void {
     const { marketId, probability } = this.#rows[this.#next++]!;
+    this.#waiting.set(marketId, probability);
     const watched = this.#watch.get(marketId);
-    if (watched?.mid !== undefined) this.#trial.forecast(watched, probability);
+    if (watched?.mid !== undefined) this.onPrice(watched);
+  }
+
+  onPrice(watched: WatchedMarket): void {
+    const { id } = watched.listing.market;
+    const probability = this.#waiting.get(id);
+    if (this.#waiting.delete(id)) this.#trial.forecast(watched, probability!);
   }
 }

@@ -1,11 +1,11 @@
 import { formatCash, formatPrice, formatSize, type Cash } from '#base/money/index.ts';
 import type { Fill, Outcome, Side } from '#markets/order.ts';
 import { markedValue } from '#risk/index.ts';
-import type { BasketEnding } from '#strategies/baskets/next-step.ts';
 import { bootstrapMean } from '#strategies/scoring/bootstrap.ts';
 import type { Scorecard } from '#strategies/scoring/scorecard.ts';
 import type { EdgeVerdict } from '#strategies/scoring/verdict.ts';
 import type { ParameterValues } from '#strategies/strategy.ts';
+import type { BasketCounts } from './baskets.ts';
 import { fund } from './fund.ts';
 import type { LockedCapital } from './locked-capital.ts';
 import type { Trial } from './trial.ts';
@@ -15,7 +15,7 @@ import type { Watch } from './watch.ts';
 
 const YEAR_MS = 365 * 86_400_000;
 /** A return over less than this says nothing of a year. */
-const YEARLY_FROM_MS = 7 * 86_400_000;
+const YEARLY_FROM_MS = 30 * 86_400_000;
 
 export interface ReportedFill {
   readonly at: string;
@@ -41,7 +41,7 @@ export interface Figures {
     readonly yearlyReturn: number | null;
   };
   readonly orders: number;
-  readonly baskets: Readonly<Record<'opened' | BasketEnding, number>>;
+  readonly baskets: BasketCounts;
   readonly eventsTraded: number;
   readonly positions: readonly { market: string; outcome: Outcome; size: string; value: string }[];
   readonly forecasts: number;
@@ -56,7 +56,8 @@ export interface Figures {
 /** What `--json` prints. */
 export interface BacktestResult extends Figures {
   readonly version: 1;
-  readonly strategy: { readonly name: string; readonly params: ParameterValues | null };
+  /** The swept parameters are in `windows`. */
+  readonly strategy: { readonly name: string; readonly params: ParameterValues };
   readonly from: string;
   readonly to: string;
   readonly markets: number;
@@ -110,7 +111,7 @@ export function figuresOf(trial: Trial, watch: Watch): Figures {
     drawdown: formatCash(account.curve.drawdownMax),
     lockedCapital: returnsOn(account.locked, pnl),
     orders: account.ordersSent,
-    baskets: { opened: trader.baskets.opened, ...trader.baskets.endings },
+    baskets: trader.baskets.counts,
     eventsTraded: trading.events,
     positions: risk.positions().map((position) => ({
       ...{ market: position.marketId, outcome: position.outcome },

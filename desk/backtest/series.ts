@@ -12,10 +12,15 @@ export class SeriesShelf {
   readonly #rows: readonly SeriesRow[];
   readonly #bySubject = new Map<string, Map<string, SeriesPoint[]>>();
   readonly #sportsbook = new Map<string, SportsbookView>();
+  readonly #seenNames = new Set([SPORTSBOOK]);
   #next = 0;
 
   constructor(rows: readonly SeriesRow[]) {
     this.#rows = rows.toSorted((a, b) => a.atMs - b.atMs);
+  }
+
+  get unseenNames(): string[] {
+    return [...new Set(this.#rows.map(({ name }) => name)).difference(this.#seenNames)];
   }
 
   about(
@@ -26,6 +31,7 @@ export class SeriesShelf {
     const series = new Map<string, SeriesPoint[]>();
     for (const subject of [EVERY_MARKET, `event ${eventId}`, `market ${id}`]) {
       for (const [name, points] of this.#bySubject.get(subject) ?? []) {
+        this.#seenNames.add(name);
         const merged = series.get(name)?.concat(points);
         series.set(name, merged?.sort((a, b) => a.atMs - b.atMs).slice(-SEEN_MAX.seriesPoints) ?? points);
       }

@@ -80,12 +80,11 @@ export class WalkForward implements Appointment {
   }
 
   keep(): void {
-    const hasTraded = this.#candidates.some(({ account }) => account.fills.length > 0);
-    const merits = this.#candidates.map(({ account, scorer }) =>
-      hasTraded ? account.risk.equity() : scorer.brierGain,
-    );
+    const profits = this.#candidates.map(({ account }) => account.risk.equity());
+    const gains = this.#candidates.map(({ scorer }) => scorer.brierGain);
+    const chosenBy = new Set(profits).size > 1 ? 'profit' : new Set(gains).size > 1 ? 'brier' : 'order';
+    const merits = chosenBy === 'profit' ? profits : gains;
     const params = this.#candidates[merits.indexOf(Math.max(...merits))]!.params!;
-    const chosenBy = new Set(merits).size === 1 ? 'order' : hasTraded ? 'profit' : 'brier';
     this.#reported.params = params;
     this.windows.push({ fromMs: this.dueAtMs + 1, params, chosenBy });
   }

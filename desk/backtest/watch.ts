@@ -30,7 +30,7 @@ export class Watch {
   readonly #markets = new Map<string, WatchedMarket>();
   readonly #byEvent = new Map<string, Set<WatchedMarket>>();
   readonly #twins = new Map<string, { readonly id: string; readonly inverted: boolean }>();
-  readonly #shelf: SeriesShelf;
+  readonly shelf: SeriesShelf;
   readonly #changed = new Set<WatchedMarket>();
   /** The longest unpriced first. */
   readonly #priced = new Set<WatchedMarket>();
@@ -39,7 +39,7 @@ export class Watch {
   #listedCount = 0;
 
   constructor({ pairs, series }: Surroundings) {
-    this.#shelf = new SeriesShelf(series);
+    this.shelf = new SeriesShelf(series);
     for (const { kalshi, polymarket, inverted } of pairs)
       this.#twins.set(kalshi, { id: polymarket, inverted }).set(polymarket, { id: kalshi, inverted });
   }
@@ -127,7 +127,7 @@ export class Watch {
   /** As a strategy that holds nothing sees it. */
   known(watched: WatchedMarket, nowMs: number): Known {
     const { market, depth, price } = watched.quote;
-    const { series, sportsbook } = this.#shelf.about(market, nowMs);
+    const { series, sportsbook } = this.shelf.about(market, nowMs);
     const twin = this.#twinOf(watched);
     return {
       ...pricingInput({

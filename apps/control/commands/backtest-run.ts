@@ -2,7 +2,7 @@ import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { codeOf, messageOf, Refusal } from '#base/errors.ts';
 import { loadRecordings, readForecastFile, readSeriesFile } from '#connectors/recordings/index.ts';
-import type { LoadedRecordings } from '#connectors/recordings/index.ts';
+import type { LoadedRecordings, SeriesRow } from '#connectors/recordings/index.ts';
 import { runBacktest, type Backtest, type BacktestPlan } from '#desk/backtest/backtest.ts';
 import { loadStrategy } from '#desk/strategies/load-file.ts';
 import type { MarketFeed } from '#markets/events.ts';
@@ -34,12 +34,24 @@ function makeRoomForStrategy(): (text: string) => Promise<unknown> {
   return (text) => new Promise((resolve) => write(`${text}\n`, resolve));
 }
 
+/** The reader's advice names --map, which here is for the recordings. */
+async function ownRows<Row>(
+  reading: Promise<{ rows: Row[]; warnings: string[] }>,
+  warnings: string[],
+): Promise<Row[]> {
+  const renamed = (advice: string): string => advice.replaceAll('--map', '--data-map');
+  const read = await reading.catch((error: unknown) => {
+    throw error instanceof Refusal ? new Refusal(error.code, renamed(error.message)) : error;
+  });
+  warnings.push(...read.warnings.map(renamed));
+  return read.rows;
+}
+
 async function modelOf(options: BacktestOptions, warnings: string[]): Promise<BacktestPlan['model']> {
-  const { strategy, forecasts, param, sweep } = options;
+  const { strategy, forecasts, param, sweep, dataMap } = options;
   if (forecasts !== undefined) {
-    const read = await readForecastFile(forecasts);
-    warnings.push(...read.warnings);
-    return { name: path.basename(forecasts), rows: read.rows };
+    const rows = await ownRows(readForecastFile(forecasts, { map: dataMap }), warnings);
+    return { name: path.basename(forecasts), rows };
   }
   if (strategy === undefined)
     throw new Refusal('invalid_input', 'Say what to test, with --strategy FILE_OR_NAME or --forecasts FILE.');
@@ -65,18 +77,19 @@ function withProgress(recordings: LoadedRecordings, readings: number, progress: 
 }
 
 async function run(paths: readonly string[], options: BacktestOptions): Promise<Backtest> {
-  const { map, execution, sweep } = options;
+  const { map, dataMap, execution, sweep } = options;
   const warnings: string[] = [];
   const model = await modelOf(options, warnings);
-  const own = await Promise.all((options.series ?? []).map((file) => readSeriesFile(file)));
+  const own: SeriesRow[][] = [];
+  for (const file of options.series ?? [])
+    own.push(await ownRows(readSeriesFile(file, { map: dataMap }), warnings));
   using recordings = await loadRecordings(paths, { map });
-  const inputs = [recordings, ...own.map(({ rows, ...read }) => ({ ...read, series: rows }))];
-  warnings.push(...inputs.flatMap((input) => input.warnings));
+  warnings.push(...recordings.warnings);
 
   const progress = new Progress(process.stderr);
   return await runBacktest({
     ...{ model, execution, warnings, pairs: recordings.pairs },
-    series: inputs.flatMap(({ series }) => series),
+    series: [recordings.series, ...own].flat(),
     feed: withProgress(recordings, sweep ? 2 : 1, progress),
   }).finally(() => progress.end());
 }

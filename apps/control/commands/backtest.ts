@@ -14,6 +14,7 @@ export interface BacktestOptions {
   readonly series?: string[];
   readonly execution: Execution;
   readonly map?: Record<string, string>;
+  readonly dataMap?: Record<string, string>;
   readonly report?: string;
   readonly json?: boolean;
 }
@@ -43,6 +44,11 @@ export function addBacktestCommand(program: Command): void {
         .default('take'),
     )
     .addOption(mapOption())
+    .option(
+      '--data-map <field=column,...>',
+      'the same for the files of --series and --forecasts',
+      mapOption().parseArg!,
+    )
     .option('--report <file>', 'write a self-contained HTML report')
     .addOption(jsonOption())
     .action(async (paths: string[], options: BacktestOptions) => {

@@ -55,7 +55,7 @@ ${calibrationChart(scores.calibration)}</section>\n`;
 </head>
 <body>
 <header><h1>Backtest of ${strategy.name}</h1>
-<p class="faint">${scopeOf(result)}</p><p class="faint">${describeParams(strategy.params ?? {})}</p></header>
+<p class="faint">${scopeOf(result)}</p><p class="faint">${describeParams(strategy.params)}</p></header>
 <main>
 <section class="wide verdict${verdict.edge && ' edge'}">${verdict.sentence}</section>
 ${listOf('Warnings', result.warnings)}${trading!}${forecasts!}${fills.length > 0 && equity()}${scores.forecasts > 0 && calibration()}${others}${listOf('Assumptions', result.assumptions)}${fills.length > 0 && fillsOf(fills)}</main>

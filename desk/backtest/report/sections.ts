@@ -27,7 +27,7 @@ const passPhrases: Readonly<Record<string, string>> = {
 const choicePhrases = {
   profit: 'most profit so far',
   brier: 'best Brier score so far',
-  order: 'nothing yet to choose by',
+  order: 'the first, as all did alike so far',
 };
 
 export const dollars = (decimal: string): string => describeCash(parseDecimal(decimal));
@@ -81,8 +81,7 @@ function tradingRows(result: BacktestResult): Row[] {
     whole(fills.length),
     `in ${counted(eventsTraded, 'event')}, from ${counted(orders, 'order')}`,
   ]);
-  const unfinished = Object.values(endings).reduce((left, count) => left - count, opened);
-  const ended = Object.entries({ ...endings, unfinished })
+  const ended = Object.entries(endings)
     .filter(([, count]) => count > 0)
     .map(([ending, count]) => `${whole(count)} ${ending}`);
   if (opened > 0) rows.push(['Baskets', whole(opened), ended.join(', ')]);

@@ -31,7 +31,7 @@ td.figure, th.figure { padding-left: 1rem; text-align: right; white-space: nowra
 .chart span { position: absolute; white-space: nowrap; }
 .chart .y { right: calc(100% + .6rem); translate: 0 50%; }
 .chart .x { top: calc(100% + .5rem); }
-.chart svg { width: 100%; height: 100%; overflow: visible; }
+.chart svg { display: block; width: 100%; height: 100%; overflow: visible; }
 .chart.drawdown { height: 6rem; }
 .chart.calibration { height: auto; max-width: 22rem; aspect-ratio: 1; }
 path { vector-effect: non-scaling-stroke; stroke-width: 1.5; stroke-linejoin: round; }

@@ -21,7 +21,7 @@ export function summaryOf(result: BacktestResult): string {
       `  ${label.padEnd(widthOf(0))}  ${figure.padStart(widthOf(1))}  ${note}`.trimEnd(),
     ),
   ]);
-  const described = describeParams(params ?? {});
+  const described = describeParams(params);
   return [
     [`${name}${described && ` (${described})`}`, scopeOf(result)],
     ['Assumptions', ...result.assumptions.map((sentence) => `  - ${wrapped(sentence, '    ')}`)],
