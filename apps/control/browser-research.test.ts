@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { serve } from '#base/guarded-fetch/server.fixtures.ts';
 import { hire } from '#core/company.fixtures.ts';
 import { openNewsDesk } from '#desk/research/research.fixtures.ts';
-import { answer, button, expectText, panel, signInLink, submit, useBrowser } from '#testing/browser.ts';
+import { answer, button, expectText, goTo, panel, signInLink, submit, useBrowser } from '#testing/browser.ts';
 import { useInstance } from '#testing/instance.ts';
 import { describeNeeding } from '#testing/needs.ts';
 
@@ -25,7 +25,7 @@ describeNeeding(['chromium'], 'on the Research page, the operator', () => {
     const page = await browser.newPage({ failing: /status of 400.*feeds/ });
     await page.goto(await signInLink(vigil.api));
     await expectText(page.getByRole('main'), 'Paper desk');
-    await page.goto(`${vigil.instance.url}/c/${company.companyId}/research`);
+    await goTo(page, 'Research');
     const dialog = page.getByRole('dialog');
     const [feeds, news, search] = [panel(page, 'Feeds'), panel(page, 'News'), panel(page, 'Search')];
     await expectText(feeds, /reads no public feed.* Federal Reserve Not read/);

@@ -1,13 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { serve } from '#base/guarded-fetch/server.fixtures.ts';
-import { makeChange } from '#core/actions/change.ts';
-import { systemActor } from '#core/actions/actor.ts';
 import { finishedRun, hire, logOf, newPerson, query, refusal, runningAgent } from '#core/company.fixtures.ts';
 import type { Api } from '#testing/api.ts';
 import { openFund } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
+import { goLive, setKey } from '#testing/venues.ts';
 import fund from '../../templates/prediction-market-fund.json' with { type: 'json' };
-import { carryOverResearch } from './carry-over.ts';
 import {
   CELTICS,
   expectRest,
@@ -215,7 +213,7 @@ test('an address is read as people paste it, and a bad one is refused by name', 
 });
 
 test('the search asks for the markets within its budget, and its key goes only to the service', async () => {
-  const { company } = await openNewsDesk(vigil);
+  const { company, at } = await openNewsDesk(vigil);
   const found = {
     source: { name: 'The Post' },
     title: 'Lakers beat Celtics',
@@ -251,11 +249,9 @@ test('the search asks for the markets within its budget, and its key goes only t
   const shown = await Promise.all(['/feeds', '/audit?limit=500', '/research-template'].map(company.get));
   expect(JSON.stringify([shown, log, requests.map((each) => each.url)])).not.toContain(KEY);
 
-  const { company: next } = await openNewsDesk(vigil);
-  await query(vigil, `delete from feeds where company_id = '${next.companyId}'`);
-  await makeChange(vigil.instance.core, next.companyId, systemActor('Test'), (change) =>
-    carryOverResearch(change, company.companyId),
-  );
+  await setKey(company, at);
+  const next = await goLive(vigil, company, at);
+  expect(await next.get('/research-template')).toEqual(await company.get('/research-template'));
   const copy = await next.find('/feeds', ({ search }) => search);
   expect(await next.post(`/feeds/${copy.id}/read`)).toMatchObject({
     added: 1,
@@ -266,7 +262,9 @@ test('the search asks for the markets within its budget, and its key goes only t
     refusal(403),
   );
   await company.delete(`/feeds/${id}`);
-  expect(await query(vigil, `select from secrets where company_id = '${company.companyId}'`)).toEqual([]);
+  expect(await query(vigil, `select name from secrets where company_id = '${company.companyId}'`)).toEqual([
+    { name: 'kalshi key' },
+  ]);
 });
 
 describe("the template's feeds", () => {
