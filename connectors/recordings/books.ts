@@ -1,5 +1,4 @@
 import { OrderBook, type Depth } from '#markets/book.ts';
-import { isBarePrice } from '#markets/events.ts';
 import type { ReadOptions } from './csv/column-map.ts';
 import { findRecordings } from './find.ts';
 import { describeCount } from './limits.ts';
@@ -28,7 +27,6 @@ export async function booksAfter(
   const spoiledAt = new Map<string, MessageEnd>();
   const justSpoiled: string[] = [];
   let counted = 0;
-  let hasBarePrices = false;
 
   reading: for await (const batch of mergeTapes(set, { markMessages: true, needsTimes: false })) {
     for (const event of batch) {
@@ -38,7 +36,6 @@ export async function booksAfter(
       } else if (event.kind === 'snapshot' && !books.has(event.marketId)) {
         books.set(event.marketId, new OrderBook());
       }
-      hasBarePrices ||= event.kind === 'trade' && isBarePrice(event);
       if (event.kind === 'gap') justSpoiled.push(event.marketId);
       if (
         event.kind === 'snapshot' ||
@@ -61,8 +58,6 @@ export async function booksAfter(
     warnings.add(refusal.message);
     books.delete(marketId);
   }
-  if (hasBarePrices)
-    warnings.add('Some markets have prices but no quotes, and so no book. vigil backtest can score them.');
   if (counted < messageCount && messageCount !== Infinity) {
     warnings.add(`The recording ends after message ${describeCount(counted)}, so these are its last books.`);
   }

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { delta, opening, START_MS } from '../kalshi/frames.fixtures.ts';
-import { inspectRecordings, openRecordings } from './index.ts';
+import { inspectRecordings, loadRecordings, openRecordings } from './index.ts';
 import { eventsIn, fileWith, folderWith } from './recordings.fixtures.ts';
 
 const tape = (ticker, ...seconds) => [
@@ -61,6 +61,24 @@ describe('merging', () => {
       break;
     }
     expect(openFiles()).toBe(before);
+  });
+
+  test('loaded recordings give the same feed each time, tell its progress, and free their files', async () => {
+    const seconds = Array.from({ length: 3_000 }, (_, second) => second);
+    const rows = seconds.map((second) => `${START_MS + ((second * 7) % 3_000) * 1000},B,0.4,0.5,yes\n`);
+    const folder = folderWith({ a: tape('A', ...seconds), b: `ts,ticker,bid,ask,y\n${rows.join('')}` });
+    const [expected, before] = [await eventsIn(folder), readdirSync('/dev/fd').length];
+    {
+      using loaded = await loadRecordings([folder]);
+      for (let pass = 0; pass < 2; pass++) {
+        const shares = [];
+        const events = await Array.fromAsync(loaded.open({ onProgress: (share) => shares.push(share) }));
+        expect(story(events.flat())).toEqual(story(expected));
+        expect(shares).toEqual(shares.toSorted((a, b) => a - b));
+        expect([shares[0] < 0.9, shares.at(-1)]).toEqual([true, 1]);
+      }
+    }
+    expect(readdirSync('/dev/fd')).toHaveLength(before);
   });
 
   test('two copies of a tape are refused, since their changes would count twice', async () => {

@@ -1,12 +1,13 @@
 import type { MarketEvent, MarketFeed } from '#markets/events.ts';
 import type { StatedPair } from './catalog.ts';
-import type { ColumnMap, ReadOptions } from './csv/column-map.ts';
-import { findRecordings } from './find.ts';
+import type { ReadOptions } from './csv/column-map.ts';
+import { findRecordings, type RecordingSet } from './find.ts';
 import type { Context } from './formats/format.ts';
 import { describeCount } from './limits.ts';
 import { Listings } from './listings.ts';
 import { mergeTapes } from './merge.ts';
 import type { SeriesRow } from './own-data.ts';
+import type { Warn } from './problems.ts';
 import { HeldResults } from './results.ts';
 import { checkOpening } from './tape.ts';
 
@@ -33,30 +34,36 @@ export interface LoadedRecordings extends Inspection, Disposable {
 }
 
 /** Finds the recordings that the paths stand for, and refuses those whose opening shows them to be unusable. */
-export function inspectRecordings(
+export async function inspectRecordings(
   paths: readonly string[],
   { map = {} }: ReadOptions = {},
 ): Promise<Inspection> {
-  return inspect(paths, map, undefined);
+  const { warnings, warn } = collectWarnings();
+  return { ...(await inspect(await findRecordings(paths, map, warn), EVENTS_INSPECTED)), warnings };
 }
 
-/** Inspects recordings for feeds that follow at once, so that each table is parsed and sorted only one time. */
+/**
+ * Inspects recordings for feeds that follow at once, so that each table is parsed and sorted only one time.
+ * Its warnings grow as a feed is read.
+ */
 export async function loadRecordings(
   paths: readonly string[],
   { map = {} }: ReadOptions = {},
 ): Promise<LoadedRecordings> {
+  const { warnings, warn } = collectWarnings();
   const kept: Context['kept'] = new Map();
   const dispose = (): void => {
     for (const { prices } of kept.values()) prices.close();
     kept.clear();
   };
+  // Reading a tape teaches its set about tokens, so a second feed starts from a fresh one.
+  const unread = [await findRecordings(paths, map, warn, kept)];
+  const find = async (): Promise<RecordingSet> => unread.pop() ?? findRecordings(paths, map, warn, kept);
   try {
-    const inspection = await inspect(paths, map, kept);
     return {
-      ...inspection,
-      open: (options = {}) => ({
-        [Symbol.asyncIterator]: () => readFeed(inspection.files, map, options, kept),
-      }),
+      ...(await inspect(unread[0]!, 0)),
+      warnings,
+      open: (options = {}) => ({ [Symbol.asyncIterator]: () => readFeed(find, options) }),
       [Symbol.dispose]: dispose,
     };
   } catch (error) {
@@ -65,22 +72,32 @@ export async function loadRecordings(
   }
 }
 
-async function inspect(paths: readonly string[], map: ColumnMap, kept: Context['kept']): Promise<Inspection> {
-  const warnings = new Set<string>();
-  const { recordings, context } = await findRecordings(paths, map, (warning) => warnings.add(warning), kept);
+function collectWarnings(): { warnings: string[]; warn: Warn } {
+  const warnings: string[] = [];
+  const seen = new Set<string>();
+  const warn: Warn = (warning) => {
+    if (!seen.has(warning)) warnings.push(warning);
+    seen.add(warning);
+  };
+  return { warnings, warn };
+}
+
+async function inspect(
+  { recordings, context, startsMs }: RecordingSet,
+  eventsMin: number,
+): Promise<Omit<Inspection, 'warnings'>> {
   for (const recording of recordings) {
-    await checkOpening(recording, context, { eventsMin: EVENTS_INSPECTED, needsTimes: true });
+    startsMs.set(recording, await checkOpening(recording, context, { eventsMin, needsTimes: true }));
   }
   const borrowed = [...context.catalog.borrowedResults().keys()];
   if (borrowed.length > 0) {
     const which = `${describeCount(borrowed.length)} of the markets, such as ${borrowed[0]}`;
-    warnings.add(
+    context.warn(
       `For ${which}, only the twin's result is given, and is used. Venues can settle differently.`,
     );
   }
   return {
     files: recordings.map(({ file }) => file),
-    warnings: [...warnings],
     pairs: context.catalog.pairs(),
     series: [...context.tables.values()].flatMap(({ series }) => series).sort((a, b) => a.atMs - b.atMs),
   };
@@ -91,16 +108,14 @@ export function openRecordings(
   paths: readonly string[],
   { map = {}, ...options }: ReadOptions & FeedOptions = {},
 ): MarketFeed {
-  return { [Symbol.asyncIterator]: () => readFeed(paths, map, options, undefined) };
+  return { [Symbol.asyncIterator]: () => readFeed(() => findRecordings(paths, map, () => {}), options) };
 }
 
 async function* readFeed(
-  paths: readonly string[],
-  map: ColumnMap,
+  find: () => Promise<RecordingSet>,
   { onProgress }: FeedOptions,
-  kept: Context['kept'],
 ): AsyncGenerator<MarketEvent[]> {
-  const set = await findRecordings(paths, map, () => {}, kept);
+  const set = await find();
   const listings = new Listings(set.context);
   const isListed = (marketId: string): boolean => listings.isListed(marketId);
   let results: HeldResults | undefined;

@@ -20,6 +20,8 @@ export interface RecordingSet {
   /** Sorted by path, so the order in which they were given changes nothing. */
   readonly recordings: readonly Recording[];
   readonly context: Context;
+  /** When each recording starts, once an inspection has found out. */
+  readonly startsMs: Map<Recording, number>;
 }
 
 /** The recordings that the paths stand for, with what the lists of markets beside them say. */
@@ -66,6 +68,7 @@ export async function findRecordings(
   const readSize = recordings.length <= FEW_RECORDINGS ? 'large' : 'small';
   return {
     recordings,
+    startsMs: new Map(),
     context: {
       catalog,
       kept,

@@ -20,14 +20,16 @@ interface Cursor {
 
 /** All the tapes' events by time, each tape in its own order. A tape is open only while the clock is within it. */
 export async function* mergeTapes(
-  { recordings, context }: RecordingSet,
+  { recordings, context, startsMs }: RecordingSet,
   options: { markMessages: boolean; needsTimes: boolean; onProgress?: ((share: number) => void) | undefined },
 ): AsyncGenerator<TapeEvent[]> {
   const heap: Cursor[] = [];
   const progress = options.onProgress && (await trackProgress(recordings, options.onProgress));
   for (const [rank, recording] of recordings.entries()) {
     // Finding where a table starts takes reading all of it, so it is opened at once instead.
-    const atMs = recording.columns ? -Infinity : await checkOpening(recording, context, options);
+    const atMs = recording.columns
+      ? -Infinity
+      : (startsMs.get(recording) ?? (await checkOpening(recording, context, options)));
     const batches = readTape(recording, { ...context, onRead: progress?.[rank] }, options);
     heap.push({ recording, rank, batches, batch: [], index: 0, atMs });
   }

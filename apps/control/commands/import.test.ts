@@ -48,6 +48,24 @@ test('a bundled template imports under a new name, on a recording, with its agen
   expect(await company.find('/markets')).toMatchObject({ id: 'kalshi:A', bid: '0.48', ask: '0.50' });
 });
 
+test('a replay reads its table by --map', async () => {
+  const table = saved('Wann;Markt;Geld, Cent;Brief\n14.03.2026 12:00;A;48;50\n');
+  const map = ['--map', 'time=Wann,market=Markt,bid=Geld, Cent', '--map', 'ask=Brief,venue=kalshi'];
+  const args = [
+    'prediction-market-fund',
+    '--name',
+    'Mapped',
+    '--replay',
+    table,
+    ...map,
+    '--paused',
+    '--json',
+  ];
+  const { companyId } = JSON.parse((await remote(['import', ...args])).stdout);
+  const market = await vigil.api.inCompany(companyId).find('/markets');
+  expect(market).toMatchObject({ id: 'kalshi:A', bid: '0.48', ask: '0.50' });
+});
+
 test('a file edited by hand on Windows imports from its folder, through the server of the data directory', async () => {
   const text = `\uFEFF${fundText.replace('"Prediction Market Fund"', '"Fonds für Märkte" /* ours */').replace('}]\n  }', '},],\n  }').replaceAll('\n', '\r\n')}`;
   const folder = path.dirname(saved(Buffer.from(text, 'utf16le')));

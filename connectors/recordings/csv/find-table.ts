@@ -56,7 +56,7 @@ export function whyNoHeader(
     const absent = absentFrom(near.columns, map, needs);
     const lacks = absent.map((field) => (map[field] ? quoted(map[field]) : field)).join(' or ');
     const fix = `--map ${absent.map((field) => `${field}=COLUMN`).join(',')}`;
-    return `the header on line ${near.line} has no ${lacks} column. Name it with ${fix}, among ${listed(near.columns)}`;
+    return `the header on line ${near.line} has no ${lacks} column, only ${listed(near.columns)}. Choose with ${fix}`;
   }
   return undefined;
 }

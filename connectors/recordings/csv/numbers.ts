@@ -33,7 +33,7 @@ export class NumberCells {
     let written = tryParseDecimal(text);
     if (written === undefined) {
       // A price has no thousands, so `1.000` is one dollar.
-      written = this.#read(column, text.replace(/^\$\s*|\s*[$¢c%]$/g, ''), line, false) * ONE;
+      written = this.#read(column, short(text).replace(/^\$\s*|\s*[$¢c%]$/g, ''), line, false) * ONE;
       if (/[$¢c%]/.test(text)) unit = text.includes('$') ? undefined : 'cents';
     } else if (text.includes('.')) this.decimalMark.show('.');
     written = rounded(written);
@@ -45,14 +45,15 @@ export class NumberCells {
   }
 
   size(column: string, text: string, line: number): Size {
-    const size = rounded(this.#read(column, text, line, true) * ONE);
+    const size = rounded(this.#read(column, short(text), line, true) * ONE);
     if (size >= 0 && Number.isSafeInteger(size)) return size;
     throw unexpected(column, text, 'a count of contracts from 0 to nine billion');
   }
 
-  /** Any number, as it is written: `12%` is 0.12. */
+  /** Any number, as it is written: `12%` is 0.12, and an accountant's `(3)` is -3. */
   value(column: string, text: string, line: number): number {
-    const bare = text.replace('−', '-').replace(/(?<=^-?)\$\s*|\s*[$%]$/g, '');
+    const signed = short(text).replace(/^\((.*)\)$|^(.*\d)-$/, '-$1$2');
+    const bare = signed.replace('−', '-').replace(/(?<=^-?)\$\s*|\s*[$%]$/g, '');
     const value = this.#read(column, bare, line, true) / (text.endsWith('%') ? 100 : 1);
     if (Number.isFinite(value)) return value + 0;
     throw unexpected(column, text, 'a finite number');
@@ -87,6 +88,9 @@ export class NumberCells {
     if (mark === '.' || mark === ',') this.decimalMark.show(mark);
   }
 }
+
+/** No number is this long, and the patterns are slow on text that is. */
+const short = (text: string): string => (text.length > 400 ? `${text.slice(0, 400)}…` : text);
 
 /** Rounding drops a spreadsheet's noise, as in 0.30000000000000004. Adding zero turns -0 into 0. */
 const rounded = (millionths: number): number => Math.round(millionths) + 0;

@@ -3,6 +3,7 @@ import { whyNoHeader } from '../csv/find-table.ts';
 import { findHeader } from '../csv/table.ts';
 import { refuseFile } from '../problems.ts';
 import { priceTableNeeds } from '../tables/layout.ts';
+import { findMarketList } from '../tables/market-list.ts';
 import { priceTable } from '../tables/price-table.ts';
 import type { Format, Recording } from './format.ts';
 import { kalshiSocket } from './kalshi-socket.ts';
@@ -41,5 +42,9 @@ export function whyUnrecognised(opening: readonly string[], map: ColumnMap): str
   const known =
     'what vigil record or vigil history wrote, Kalshi or Polymarket socket messages, one to a line, or a CSV with time, market, and bid and ask or a price';
   const unknown = `its format is unknown. A recording is ${known}. For other headers, give --map time=COLUMN and so on`;
-  return whyNoHeader(opening, map, priceTableNeeds, 3) ?? unknown;
+  const near = whyNoHeader(opening, map, priceTableNeeds, 3);
+  if (near?.includes('time=COLUMN') && findMarketList('', opening, map)) {
+    return `${near}. If it only lists markets, put it beside their recordings as markets.csv`;
+  }
+  return near ?? unknown;
 }

@@ -33,6 +33,11 @@ export function priceTable(file: string, opening: readonly string[], map: Column
       context.kept?.set(file, loader);
       try {
         const settling = share(file, loader, settlesOnItsRow(table, columns), context);
+        for (const { price } of unquoted) {
+          context.warn(
+            `${file}: ${price!.name} is a price without quotes, so it makes no book and no order fills on it.`,
+          );
+        }
         const isQuoted = ({ id }: TableMarket): boolean =>
           !unquoted.some(({ venue = '' }) => id.startsWith(venue));
         yield* replay(file, loader, { settling, isQuoted }, context, emit);
