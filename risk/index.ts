@@ -3,6 +3,7 @@ export type { MarketPair } from './exposure/pairs.ts';
 export { APPROVAL_WINDOW_MS } from './exposure/unapproved-tally.ts';
 export * from './gate/basket.ts';
 export { judge } from './gate/gate.ts';
+export { wouldMeet } from './gate/guard-checks.ts';
 export * from './gate/json.ts';
 export type { GateRequest } from './gate/request.ts';
 export { describeReason, type Reason } from './gate/sentences.ts';

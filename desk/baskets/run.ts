@@ -26,6 +26,9 @@ export interface RunTerms {
 /** All that the gate needs for an order, apart from what the basket itself knows. */
 export type RequestFor = (terms: OrderTerms) => Omit<GateRequest, 'approved'>;
 
+/** Cancels the desk's own resting orders that an order would meet. */
+export type MakeWay = (terms: OrderTerms) => void;
+
 export type RunStep =
   | Exclude<BasketStep, { kind: 'order' }>
   /** The gate has accepted it. Reserve it, and send it. */
@@ -62,13 +65,13 @@ export class BasketRun {
   }
 
   /** `orders` are all that it has sent. An ending releases its legs. */
-  next(orders: readonly BasketOrder[], requestFor: RequestFor): RunStep {
-    const step = this.#next(orders, requestFor);
+  next(orders: readonly BasketOrder[], requestFor: RequestFor, makeWay?: MakeWay): RunStep {
+    const step = this.#next(orders, requestFor, makeWay);
     if (step.kind === 'end') this.release();
     return step;
   }
 
-  #next(orders: readonly BasketOrder[], requestFor: RequestFor): RunStep {
+  #next(orders: readonly BasketOrder[], requestFor: RequestFor, makeWay: MakeWay | undefined): RunStep {
     const { terms, acceptedAtMs, approved } = this.#basket;
     const requests = terms.legs.map((leg) => requestFor(purchaseOf(leg, terms.size)));
     const { nowMs, guards } = requests[0]!;
@@ -100,6 +103,7 @@ export class BasketRun {
         this.#idleSinceMs = undefined;
         return { ...step, verdict };
       }
+      if (isCommitted && verdict.denials.some(({ code }) => code === 'SELF_TRADE')) makeWay?.(step.terms);
       refusal = ` ${describeReason(verdict.denials[0]!)}`;
       legs[step.leg] = { ...leg, status: 'paused' };
     }

@@ -13,6 +13,13 @@ function reachPast(terms: OrderTerms, yesPrice: number): number {
 
 const facingSideOf = (terms: OrderTerms): 'bid' | 'ask' => (bookSideOf(terms) === 'bid' ? 'ask' : 'bid');
 
+/** Whether an order would trade against another that rests. */
+export const wouldMeet = (terms: OrderTerms, other: OrderTerms): boolean =>
+  other.marketId === terms.marketId &&
+  rests(other.type) &&
+  bookSideOf(other) !== bookSideOf(terms) &&
+  reachPast(terms, yesPriceOf(other)) >= 0;
+
 const isSame = (a: OrderTerms, b: OrderTerms): boolean =>
   a.outcome === b.outcome &&
   a.side === b.side &&
@@ -28,13 +35,7 @@ export const conductChecks: readonly Check<Denial, Measurement>[] = [
     return { code: 'PRICE_COLLAR', price: terms.price, best: mirrorPrice(terms.outcome, best), collar };
   },
   ({ terms }, { impact: { open } }) => {
-    const own = open.find(
-      (other) =>
-        !other.awaitsApproval &&
-        rests(other.terms.type) &&
-        bookSideOf(other.terms) !== bookSideOf(terms) &&
-        reachPast(terms, yesPriceOf(other.terms)) >= 0,
-    );
+    const own = open.find((other) => !other.awaitsApproval && wouldMeet(terms, other.terms));
     return (
       own !== undefined && { code: 'SELF_TRADE', price: mirrorPrice(terms.outcome, yesPriceOf(own.terms)) }
     );

@@ -121,10 +121,10 @@ describe('once a leg has filled', () => {
   });
 });
 
-test('whatever fills and however prices move, a basket ends level or stopped, inside its terms', () => {
+test('whatever fills and however prices move, a basket ends level or stopped, inside its terms', async () => {
   const endings = new Set<string>();
   const dice = fc.array(fc.integer({ min: 0, max: 9 }), { minLength: 97, maxLength: 97 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 2, max: 4 }), dice, (count, rolls) => {
       let rolled = 0;
       const roll = () => rolls[rolled++ % rolls.length];

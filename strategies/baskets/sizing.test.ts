@@ -81,11 +81,11 @@ test.each([
   expect(sizeBasket(factsOf(changes))).toMatchObject({ kind: 'none', code });
 });
 
-test('any basket pays at its worst prices, fits its budget and can be unwound within its bound', () => {
+test('any basket pays at its worst prices, fits its budget and can be unwound within its bound', async () => {
   const cents = fc.integer({ min: 20, max: 60 });
   const size = fc.integer({ min: 1, max: 3_000 });
   let sized = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(cents, cents, size, size, fc.integer({ min: 0, max: 500 }), (yes, no, a, b, budget) => {
       const price = (amount: number) => (amount / 100).toFixed(2);
       const withFees = (id: string) => marketOf(id, { fees: undefined });

@@ -1,6 +1,7 @@
 import type { Cash, Size } from '#base/money/index.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
-import type { MarketPair } from '#risk/index.ts';
+import type { OrderTerms } from '#markets/order.ts';
+import { wouldMeet, type MarketPair } from '#risk/index.ts';
 import { OUTAGE_WAIT_MS, type BasketEnding } from '#strategies/baskets/next-step.ts';
 import { hedgedOf } from '#strategies/baskets/progress.ts';
 import { spansVenues } from '../../baskets/legs.ts';
@@ -141,7 +142,11 @@ export class BasketKeeper {
   #step(basket: DeskBasket, run: BasketRun, sitting: Sitting): void {
     const { gatekeeper, board } = this.#floor;
     const orders = basket.orders();
-    const step = run.next(orders, (terms) => gatekeeper.requestFor(terms, basket.origin, sitting));
+    const step = run.next(
+      orders,
+      (terms) => gatekeeper.requestFor(terms, basket.origin, sitting),
+      (terms) => this.#makeWay(terms),
+    );
     if (step.kind === 'end') return this.#end(basket, step.ending, step.reason);
     if (step.kind === 'order') {
       if (sitting.admits(step.terms)) basket.noteOrder(gatekeeper.placeLeg(basket, step, sitting));
@@ -152,6 +157,13 @@ export class BasketKeeper {
     if (!unknown || sitting.nowMs < unknown.atMs + OUTAGE_WAIT_MS) return;
     const cause = `The fate of its order in ${unknown.terms.marketId} is unknown, so it can be neither completed nor unwound.`;
     alertUnhedged(basket, cause, board, sitting.batch);
+  }
+
+  #makeWay(terms: OrderTerms): void {
+    for (const order of this.#floor.blotter.working()) {
+      if (wouldMeet(terms, order.terms))
+        this.#floor.cancel(order, 'A basket that is half filled would have traded against it.');
+    }
   }
 
   #end(basket: DeskBasket, ending: BasketEnding, reason: string): void {

@@ -38,7 +38,7 @@
         <Stat label="Profit at worst prices" context="if a set pays {cents(terms.payout)}">
           {dollars(leastProfitOf(terms))}
         </Stat>
-        <Stat label="If a leg is missing" context="the most that selling back may lose">
+        <Stat label="If a leg is missing" context="at most, selling back">
           {dollars(terms.unwindLossMax)}
         </Stat>
       </div>
@@ -51,10 +51,11 @@
         <dd class="written">{basket.strategy ? `${basket.strategy}: ` : ''}{basket.reason}</dd>
         <dt class="note">Why it needs a person</dt>
         <dd>{sentencesOf(verdict.approvalReasons)}</dd>
-        <dt class="note">What approving allows</dt>
-        <dd>Once a leg fills, the desk completes or unwinds it on these terms. Only a halt stops that.</dd>
       </dl>
       <div class="stack tight">{@render decision()}</div>
+      <p class="note">
+        Once a leg fills, the desk completes or unwinds the basket on these terms. Only a halt stops that.
+      </p>
       {#if brief}<a class="link" href={workspace.href('inbox', approval.id)}>Its use of the limits</a>{/if}
       {#snippet rail()}<LimitUse verdict={basket.verdicts[1] ?? verdict} />{/snippet}
     </RequestLayout>
