@@ -40,6 +40,7 @@ interface Latest {
     orderReason: string | null;
     filled: number | null;
   } | null;
+  readonly basket: { id: string; status: string; denial: string | null; reason: string | null } | null;
   readonly hasFilled: boolean;
 }
 
@@ -55,6 +56,9 @@ async function readLatest({ db, companyId }: InCompany): Promise<Latest[]> {
           'order', o.status, 'orderReason', status_reason, 'filled', filled)
         from proposals p left join orders o on o.proposal_id = p.id
         where (p.company_id, p.market) = (m.company_id, m.id) order by p.id desc limit 1) as proposal,
+      (select jsonb_build_object('id', b.id, 'status', b.status, 'denial', denials -> 0 ->> 'message', 'reason', status_reason)
+        from baskets b where b.company_id = m.company_id and legs @> jsonb_build_array(jsonb_build_object('market', m.id))
+        order by b.id desc limit 1) as basket,
       exists (select from fills where (fills.company_id, fills.market, status) = (m.company_id, m.id, 'confirmed')) as has_filled
     from markets m where company_id = ${companyId} and status = 'open' order by seq desc
   `.execute(db);
@@ -62,14 +66,20 @@ async function readLatest({ db, companyId }: InCompany): Promise<Latest[]> {
 }
 
 function standingOf(
-  { bookFault, isQuoted, forecast, note, proposal }: Latest,
+  { bookFault, isQuoted, forecast, note, proposal, basket }: Latest,
   isPaused: boolean,
 ): [Stage, string] {
   if (proposal?.status === 'awaiting_approval') return ['awaiting_approval', 'An order waits for a person.'];
+  if (basket?.status === 'awaiting_approval') return ['awaiting_approval', 'A basket waits for a person.'];
+  if (basket?.status === 'working') return ['working', 'A basket is at work.'];
   if (['sending', 'open', 'cancelling', 'unknown'].includes(proposal?.order ?? ''))
     return ['working', `An order is ${proposal?.order}.`];
   if (isPaused) return ['watched', 'The market is paused on this desk.'];
   if (bookFault !== null) return ['watched', `Its book is unknown: ${bookFault}.`];
+  if (basket && basket.id > (proposal?.id ?? '') && basket.id > (note?.forecastId ?? '')) {
+    if (basket.status === 'denied') return ['denied', basket.denial ?? ''];
+    return ['sized', basket.reason ?? 'A basket waits for the gate.'];
+  }
   if (proposal && proposal.id > (note?.forecastId ?? '')) {
     if (proposal.status === 'denied') return ['denied', proposal.denial ?? ''];
     if (proposal.filled) return ['filled', 'The last order filled.'];
@@ -136,7 +146,7 @@ export const explainTrading = defineQuery({
         watched: z.int(),
         priced: z.int(),
         withEdge: z.int().describe('After fees, when the Trader last looked.'),
-        sized: z.int().describe('With a proposal.'),
+        sized: z.int().describe('With a proposal or a basket.'),
         denied: z.int().describe('Whose last proposal was denied.'),
         filled: z.int(),
       }),
@@ -167,7 +177,7 @@ export const explainTrading = defineQuery({
         watched: latest.length,
         priced: count(({ forecast }) => forecast),
         withEdge: count(({ note }) => note?.hasEdge),
-        sized: count(({ proposal }) => proposal),
+        sized: count(({ proposal, basket }) => proposal ?? basket),
         denied: count(({ proposal }) => proposal?.status === 'denied'),
         filled: count(({ hasFilled }) => hasFilled),
       },
