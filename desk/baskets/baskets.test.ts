@@ -75,6 +75,9 @@ test('one approval covers all legs, which are reserved while it waits and across
   expect(await company.list('/approvals')).toMatchObject([
     { kind: 'basket', terms: { legs, size: '400', unwindLossMax: '40.00', worstLoss } },
   ]);
+  expect((await company.get('/desk/funnel')).markets.map(({ stage }) => stage)).toEqual(
+    Array(2).fill('awaiting_approval'),
+  );
   await vigil.restart();
   const probe = await company.post('/proposals', order(K, 1_400, { price: '0.42' }));
   expect(probe.denials.map(({ code }) => code)).toContain('EVENT_LOSS');

@@ -65,7 +65,7 @@ async function weigh(
     lossMax: await capital.lossMaxFor(idea.strategy),
     nowMs: Math.max(desk.clock?.getTime() ?? 0, idea.at.getTime()),
   });
-  if (sizing.kind === 'none') return sizing;
+  if (sizing.kind === 'none') return { reason: await capital.explain(idea.strategy, sizing) };
   const last = earlier.find(({ legs }) => haveSameLegs(legs, idea.legs));
   const lesson = last && lessonOf(last, sizing.terms);
   return lesson ? { reason: lesson } : sizing;

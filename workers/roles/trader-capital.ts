@@ -1,9 +1,10 @@
-import { CENT, type Cash } from '#base/money/index.ts';
+import { CENT, describeCash, type Cash } from '#base/money/index.ts';
 import type { BuiltinRun } from '#core/agents/roles.ts';
 import type { Desk } from '#desk/desks/desk.ts';
 import { getRiskReport } from '#desk/oversight/risk-report.ts';
 import type { Proposal } from '#desk/proposals/proposal.ts';
 import { limitInCash } from '#risk/index.ts';
+import type { NoOrderCode } from '#strategies/trading/sizing.ts';
 
 type Judged = Pick<Proposal['verdicts'][number], 'status' | 'limitUse'>;
 
@@ -28,6 +29,14 @@ export class CapitalInUse {
         : Math.min(capital, limitInCash(limits, 'strategyLoss', bankroll)) - (await this.#usedBy(strategy));
     // The gate also reserves for the venue's rounding of each fill.
     return Math.max(0, Math.min(room, limitInCash(limits, 'orderLoss', bankroll)) - CENT);
+  }
+
+  /** Says so when it is a strategy's capital that leaves an order or a basket too small to place. */
+  async explain(strategy: string, { code, reason }: { code: NoOrderCode; reason: string }): Promise<string> {
+    const { capital } = this.#desk.strategies.find(({ name }) => name === strategy) ?? {};
+    if (code !== 'too_small' || capital === undefined) return reason;
+    const used = describeCash(await this.#usedBy(strategy));
+    return `${reason} The strategy ${strategy} has ${used} at risk, of its ${describeCash(capital)}.`;
   }
 
   note(strategy: string, verdict: Judged | undefined): void {

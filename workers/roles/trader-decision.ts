@@ -145,7 +145,10 @@ async function weigh(
     nowMs: Math.max(desk.clock?.getTime() ?? 0, forecast.at.getTime()),
   });
   if (sizing.kind === 'order') return { terms: sizing.terms, hasEdge: true, reason: sizing.reason };
-  return { hasEdge: sizing.code !== 'no_edge' && sizing.code !== 'no_quote', reason: sizing.reason };
+  return {
+    hasEdge: sizing.code !== 'no_edge' && sizing.code !== 'no_quote',
+    reason: await capital.explain(forecast.strategy, sizing),
+  };
 }
 
 /** What to do about a forecast: close what it no longer supports, add to what it does, or nothing. */
