@@ -35,7 +35,7 @@ async function pairsInRecording(core: Core, where: InCompany): Promise<readonly 
   if (source.kind !== 'recordings') return [];
   const { inspectRecordings } = await import('#connectors/recordings/index.ts');
   try {
-    return (await inspectRecordings(source.files)).pairs;
+    return (await inspectRecordings(source.files, { map: source.map })).pairs;
   } catch (error) {
     // The desk itself shows why its recording cannot be read.
     core.log.warn({ err: error, companyId: where.companyId }, "a recording's pairs could not be read");

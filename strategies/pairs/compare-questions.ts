@@ -4,7 +4,16 @@ import { compareTimes } from './compare-times.ts';
 import { compareWords } from './compare-words.ts';
 import type { Question } from './question.ts';
 import type { Reading } from './reading.ts';
-import { agreement, contrast, doubt, note, type Both, type Comparison, type Finding } from './side.ts';
+import {
+  agreement,
+  contrast,
+  doubt,
+  hasConflict,
+  note,
+  type Both,
+  type Comparison,
+  type Finding,
+} from './side.ts';
 import { assets } from './vocabulary.ts';
 
 const says = ({ words }: Question, pattern: RegExp): boolean => words.some(({ key }) => pattern.test(key));
@@ -53,6 +62,8 @@ export function compareQuestions(readings: Both<Reading>): Comparison {
   const negations = compareNegations(questions);
   const wording = compareWords([questions[0].words, questions[1].words], readings);
   const findings = [...wording, ...amounts.findings, ...negations.findings, ...compareTimes(readings)];
+  if (hasConflict(findings)) return { findings };
+
   // An open question has its answer when the other title's extra name is in its rules.
   const answered = wording.some(({ kind }) => kind === 'note') ? 1 : 0;
   if (questions.filter(({ isOpen }) => isOpen).length > answered)

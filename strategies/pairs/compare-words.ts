@@ -50,8 +50,11 @@ function swapsRoles([kalshi, polymarket]: Both<readonly Word[]>): boolean {
     own.filter(({ key }) => other.some((word) => word.key === key));
   const [a, b] = [order(kalshi, polymarket), order(polymarket, kalshi)];
   const has = (key: string): boolean => a.some((word) => word.key === key);
-  const numbers = a.filter(({ key }) => /^\d/.test(key)).length;
-  if (has('or') || numbers > 1 || (has('democrat') && has('republican')))
+  // In a list, such as "cut, pause, cut" or "D Senate, R House", every place counts.
+  const isList =
+    a.filter(({ key }) => /^(?:\d|.$)/.test(key)).length > 1 ||
+    [a, b].some((words) => new Set(words.map(({ key }) => key)).size < words.length);
+  if (has('or') || isList || (has('democrat') && has('republican')))
     return a.map(({ key }) => key).join() !== b.map(({ key }) => key).join();
 
   const placeIn = (words: readonly Word[], key: string): number =>

@@ -26,6 +26,13 @@ const table = (name: string, cases: [expected: string, kalshi: Given, polymarket
 table('subjects', [
   [
     'aligned',
+    'Will Ada Quill win the 2031 Turner Prize?: Ada Quill',
+    'Will Ada Quill win the Turner Prize in 2031?',
+  ],
+  ['unsure', 'D House, R Senate in 2030?', 'R House, D Senate in 2030?'],
+  ['unsure', 'Will the bank hold-hike-hold in 2031?', 'Will the bank hold-hike-hike in 2031?'],
+  [
+    'aligned',
     'Will Ada Quill be the Republican nominee for Governor in Ohio in 2030?',
     'Will Ada Quill win the 2030 Ohio Governor Republican primary election?',
   ],
@@ -327,6 +334,15 @@ const epl = (yes: string) => ({ id: 'KXEPLGAME-31FEB01LEEFUL-X', title: `Leeds U
 const slugged = (id: string, title: string) => ({ id, title });
 
 table('games', [
+  [
+    'unsure',
+    nba('Denver wins by over 6.5 points', 'SPREAD'),
+    {
+      id: 'asc-nba-uta-den-2031-01-09',
+      title: 'Will the Utah Jazz cover +6.5 vs the Denver Nuggets?',
+      rules: 'This market will settle to Yes if the Denver Nuggets win by more than 6.5 points.',
+    },
+  ],
   [
     'unsure',
     { ...nba('Utah'), rules: 'If Utah wins, the market resolves to Yes. Overtime does not count.' },

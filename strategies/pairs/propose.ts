@@ -13,27 +13,35 @@ export interface Candidate extends Judgement {
 /** Each Kalshi market is judged against this many of the most alike. */
 const JUDGED_MAX = 8;
 /** Bounds the work for one market when thousands share its words. The rarest words are looked up first. */
-const VISITS_MAX = 8_000;
+const VISITS_MAX = 2_000;
 const LIKENESS_MIN = 0.3;
 /** Below this, an unsure pair is not worth a person's time. */
 const UNSURE_LIKENESS_MIN = 0.65;
 
 function keysOf({ game, question }: Reading): string[] {
-  const figures = question.amounts.flatMap(({ low, high }) => [low, high].filter(Number.isFinite).map((edge) => `=${Math.round(edge * 10)}`));
+  const figures = question.amounts.flatMap(({ low, high }) =>
+    [low, high].filter(Number.isFinite).map((edge) => `=${Math.round(edge * 10)}`),
+  );
   const words = question.words.map(({ key }) => key);
   if (!game) return [...new Set([...words, ...figures, ...question.periods.map(({ last }) => `@${last}`)])];
 
   const { league, bet, date, scope } = game;
-  const teams = game.teams.flatMap((team) => (team === undefined ? [] : (nicknameOf(team, league) ?? teamWords(team))));
-  const detail = bet.kind === 'other' ? [...words, ...figures] : 'line' in bet ? [`=${Math.abs(bet.line)}`] : [];
+  const teams = game.teams.flatMap((team) =>
+    team === undefined ? [] : (nicknameOf(team, league) ?? teamWords(team)),
+  );
+  const detail =
+    bet.kind === 'other' ? [...words, ...figures] : 'line' in bet ? [`=${Math.abs(bet.line)}`] : [];
   // A team plays many games, so its name with the date is the rare key that finds this one.
   const fixtures = date === undefined ? [] : teams.map((team) => `${team}@${date}`);
-  return [...new Set([...teams.map((team) => `team:${team}`), ...fixtures, `bet:${bet.kind} ${scope}`, ...detail])];
+  return [
+    ...new Set([...teams.map((team) => `team:${team}`), ...fixtures, `bet:${bet.kind} ${scope}`, ...detail]),
+  ];
 }
 
 /** Polymarket's markets by their keys. */
 class Index {
   readonly #holders = new Map<string, number[]>();
+  readonly #keys: readonly (readonly string[])[];
   readonly #weights: Float64Array;
   readonly #shared: Float64Array;
 
@@ -45,24 +53,30 @@ class Index {
         else this.#holders.set(key, [market]);
       }
     }
+    this.#keys = keys;
     this.#shared = new Float64Array(keys.length);
     this.#weights = Float64Array.from(keys, (own) => this.#weigh(own));
   }
 
   #weigh(keys: readonly string[]): number {
-    return keys.reduce((sum, key) => sum + Math.log(2 + this.#shared.length / (this.#holders.get(key)?.length ?? 1)), 0);
+    return keys.reduce(
+      (sum, key) => sum + Math.log(2 + this.#shared.length / (this.#holders.get(key)?.length ?? 1)),
+      0,
+    );
   }
 
   mostAlike(keys: readonly string[]): { market: number; likeness: number }[] {
     const known = keys.filter((key) => this.#holders.has(key));
     const met: number[] = [];
     let visits = 0;
-    for (const key of known.sort((one, other) => this.#holders.get(one)!.length - this.#holders.get(other)!.length)) {
+    for (const key of known.sort(
+      (one, other) => this.#holders.get(one)!.length - this.#holders.get(other)!.length,
+    )) {
       const holders = this.#holders.get(key)!;
       if (visits > 0 && visits + holders.length > VISITS_MAX) break;
       visits += holders.length;
       const weight = this.#weigh([key]);
-      for (const market of holders) {
+      for (const market of holders.length > VISITS_MAX ? holders.slice(0, VISITS_MAX) : holders) {
         if (this.#shared[market] === 0) met.push(market);
         this.#shared[market]! += weight;
       }
@@ -77,7 +91,11 @@ class Index {
       best.splice(best.findLastIndex((each) => each.likeness >= likeness) + 1, 0, { market, likeness });
       best.length = Math.min(best.length, JUDGED_MAX);
     }
-    return best;
+    // The commonest keys were not looked up, but they count too.
+    return best.map(({ market }) => {
+      const shared = this.#weigh(this.#keys[market]!.filter((key) => keys.includes(key)));
+      return { market, likeness: (2 * shared) / (own + this.#weights[market]!) };
+    });
   }
 }
 
@@ -95,7 +113,10 @@ function choose(found: readonly Candidate[]): Candidate[] {
 }
 
 /** Finds likely twins. It yields after each market, so that a caller can let other work run. */
-export function* searchForPairs(kalshi: readonly Side[], polymarket: readonly Side[]): Generator<void, Candidate[]> {
+export function* searchForPairs(
+  kalshi: readonly Side[],
+  polymarket: readonly Side[],
+): Generator<void, Candidate[]> {
   const readings: Reading[] = [];
   const keys: string[][] = [];
   for (const side of polymarket) {
@@ -109,7 +130,7 @@ export function* searchForPairs(kalshi: readonly Side[], polymarket: readonly Si
   for (const side of kalshi) {
     const reading = new Reading(side, true);
     for (const { market, likeness } of index.mostAlike(keysOf(reading))) {
-      if (likeness < LIKENESS_MIN) break;
+      if (likeness < LIKENESS_MIN) continue;
       const judgement = judgeReadings([reading, readings[market]!]);
       if (judgement.verdict !== 'different')
         found.push({ ...judgement, kalshi: side.id, polymarket: polymarket[market]!.id, likeness });

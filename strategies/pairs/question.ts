@@ -35,7 +35,8 @@ const plainly = (sentence: string): string =>
 
 /** Kalshi titles a market with its event's question and then its own answer. This makes one sentence of the two. */
 function withAnswer(question: string, answer: string): string {
-  if (/^yes$/i.test(answer)) return question;
+  const isRepeated = !question.includes(' or ') && question.toLowerCase().includes(answer.toLowerCase());
+  if (/^yes$/i.test(answer) || (isRepeated && /^will /i.test(question) && answer.length > 3)) return question;
   if (/^no$/i.test(answer)) return `${question} not`;
   // In "Who will Trump name?" the answer is the verb's object.
   const [, actor, remainder] =

@@ -31,5 +31,8 @@ export const doubt = (text: string): Finding => ({ kind: 'doubt', text });
 export const note = (text: string): Finding => ({ kind: 'note', text });
 export const agreement = (text: string): Finding => ({ kind: 'agreement', text });
 
+export const hasConflict = (findings: readonly Finding[]): boolean =>
+  findings.some(({ kind }) => kind === 'conflict');
+
 export const contrast = (subject: string, kalshi: string, polymarket: string): string =>
   `${subject}: ${kalshi} at Kalshi, ${polymarket} at Polymarket.`;

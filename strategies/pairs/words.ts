@@ -97,6 +97,7 @@ export function wordsOf(text: string, league?: string): Word[] {
         return true;
       if (hasDistrict && /^(?:house|congressional|district|seat|race|election)$/.test(word)) return false;
       if (isRateDecision && /^(?:rate|decision|meeting)$/.test(word)) return false;
+      if (isRateDecision && word === 'fed') return words.indexOf(word) === index;
       return !fillers.has(word) && word !== hinted;
     })
     .map((word) => ({

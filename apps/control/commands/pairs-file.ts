@@ -1,13 +1,18 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { messageOf } from '#base/errors.ts';
 import { describeBytes, describeCount } from '#connectors/recordings/limits.ts';
 import { refuseLine, refuseSize } from '#connectors/recordings/problems.ts';
+import type { Source } from '#connectors/recordings/text/bytes.ts';
 import { readLines } from '#connectors/recordings/text/lines.ts';
 import type { Side } from '#strategies/pairs/side.ts';
 
 const PAIRS_MAX = 200_000;
 const LINE_LENGTH_MAX = 1024 * 1024;
 const FILE_LENGTH_MAX = 512 * 1024 * 1024;
+
+const PIPE_BYTES_MAX = 64 * 1024 * 1024;
 
 export interface PairLine {
   readonly line: number;
@@ -95,10 +100,20 @@ function parse(text: string, file: string, line: number): unknown {
   }
 }
 
+/** A pipe, such as `/dev/stdin`, can be read only once, so it is held whole. */
+async function sourceOf(file: string): Promise<Source> {
+  const found = await stat(file).catch(() => undefined);
+  if (!found?.isFIFO()) return file;
+  const bytes = Buffer.concat(await Array.fromAsync<Buffer>(createReadStream(file, { end: PIPE_BYTES_MAX })));
+  if (bytes.length > PIPE_BYTES_MAX)
+    throw refuseSize(file, `a pipe may hold ${describeBytes(PIPE_BYTES_MAX)}. Save it as a file`);
+  return { name: file, bytes };
+}
+
 /** The pairs of a JSON Lines file, plain or gzipped. Blank lines are passed over. */
 export async function* readPairs(file: string): AsyncGenerator<PairLine> {
   let [count, length] = [0, 0];
-  for await (const { first, lines } of readLines(file)) {
+  for await (const { first, lines } of readLines(await sourceOf(file))) {
     for (const [index, text] of lines.entries()) {
       const line = first + index;
       if ((length += text.length + 1) > FILE_LENGTH_MAX)

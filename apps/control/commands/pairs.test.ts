@@ -1,4 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -71,6 +73,13 @@ test.for([
   ],
 ] as const)('a file with %s reads the same', async ([, save]) => {
   expect(await read(save(lines.join('\n')))).toEqual(await read(lines.join('\n')));
+});
+
+test('a pipe reads the same as a file', async () => {
+  const pipe = path.join(temporaryFolder(), 'pipe');
+  execFileSync('mkfifo', [pipe]);
+  const [piped] = await Promise.all([Array.fromAsync(readPairs(pipe)), writeFile(pipe, lines.join('\n'))]);
+  expect(piped).toEqual(await read(lines.join('\n')));
 });
 
 test.for([

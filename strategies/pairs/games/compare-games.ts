@@ -4,20 +4,22 @@ import { agreeOnTies, compareClauses } from '../compare-rules.ts';
 import { compareWords } from '../compare-words.ts';
 import { questionOf } from '../question.ts';
 import type { Reading } from '../reading.ts';
-import { EXTRA_TIME } from '../rules.ts';
+import { EXTRA_TIME, type Rules } from '../rules.ts';
 import {
   agreement,
   conflict,
   contrast,
   doubt,
+  hasConflict,
   note,
+  sideNames,
   type Both,
   type Comparison,
   type Finding,
 } from '../side.ts';
 import type { Bet, Game } from './game.ts';
 import { leagueNamed } from './leagues.ts';
-import { sameTeam, sameWords, teamNames, teamWords } from './teams.ts';
+import { sameTeam, sameWords, teamIndex, teamNames, teamWords } from './teams.ts';
 
 /** Closer than the two games of a doubleheader ever start. */
 const SAME_START_MS = 2 * HOUR_MS;
@@ -213,6 +215,16 @@ function compareBets(games: Both<Game>, isSwapped: boolean, hasTieRule: boolean)
   return { findings: [a.kind === 'other' || b.kind === 'other' ? doubt(both) : conflict(both)] };
 }
 
+/** A market pays by its rules, and some titles have the other team. */
+function checkOwnRules({ bet, teams, league }: Game, rules: Rules | undefined, venue: string): Finding[] {
+  const condition = rules?.condition ?? '';
+  const winner = /\bYes\b/.test(condition) ? /\bif (.{1,60}?) wins?\b/i.exec(condition)?.[1] : undefined;
+  const team = winner === undefined ? undefined : teamIndex(winner, teams, league);
+  return 'team' in bet && bet.team !== undefined && team !== undefined && team !== bet.team
+    ? [doubt(`${venue}'s title is about ${teams[bet.team]}, but its rules pay YES on ${teams[team]}.`)]
+    : [];
+}
+
 export function compareGames(games: Both<Game>, readings: Both<Reading>): Comparison {
   const { finding, isSwapped } = readings[1].game
     ? compareTeams(games)
@@ -220,8 +232,9 @@ export function compareGames(games: Both<Game>, readings: Both<Reading>): Compar
   const findings = [finding, ...compareLeagues(games), compareDates(games, readings)];
   const [a, b] = games.map(({ scope }) => scope || 'the whole game');
   if (a !== b) findings.push(conflict(contrast('The part played', a!, b!)));
-  if (isSwapped === undefined) return { findings };
+  if (isSwapped === undefined || hasConflict(findings)) return { findings };
   const rules = [readings[0].rules, readings[1].rules] as const;
+  findings.push(...games.flatMap((game, index) => checkOwnRules(game, rules[index], sideNames[index]!)));
   const isCutShort = rules.map((each) => each?.clauses.get(EXTRA_TIME) === 'does not count');
   if (
     isCutShort[0] !== isCutShort[1] &&
