@@ -1,7 +1,7 @@
 import type { Cash, Price, Size } from '#base/money/index.ts';
 import { PaperVenue } from '#connectors/paper/venue.ts';
 import type { Listing, MarketBoard } from '#markets/board.ts';
-import type { MarketEvent, NewsEvent } from '#markets/events.ts';
+import type { MarketEvent } from '#markets/events.ts';
 import type { Market } from '#markets/market.ts';
 import type { Fill, OrderReport, OrderTerms } from '#markets/order.ts';
 import { venues } from '#markets/venues.ts';
@@ -90,12 +90,19 @@ export class Account {
     this.#moveClock(nowMs);
   }
 
-  /** After the board has applied the event. A quiet one is not worth marking positions anew for. */
-  observe(event: Exclude<MarketEvent, NewsEvent>, listing: Listing, isQuiet: boolean): void {
+  /** After the board has applied the event. */
+  match(event: MarketEvent): void {
     const reports = this.#venue.observe(event);
     if (reports.length > 0) this.#book(reports);
-    if (event.kind === 'settled') this.#settle(listing.market, event.payout);
-    else if (!isQuiet && this.risk.observe(listing).length > 0) this.#hasEquityMoved = true;
+  }
+
+  mark(listing: Listing): void {
+    if (this.risk.observe(listing).length > 0) this.#hasEquityMoved = true;
+  }
+
+  settle(market: Market, payout: Price): void {
+    const settlement = this.risk.settle(market, payout);
+    if (settlement.closings.length > 0) this.#note(market, settlement);
   }
 
   /** What the gate needs to know of the desk. */
@@ -153,7 +160,7 @@ export class Account {
 
   /** With no more prices to come, nothing can fill. Open positions stay at their marks. */
   close(): void {
-    for (const { marketId } of this.risk.positions()) this.risk.observe(this.#board.get(marketId)!);
+    for (const { marketId } of this.risk.positions()) this.mark(this.#board.get(marketId)!);
     this.#watchLosses();
     this.locked.change(this.#nowMs, 0);
   }
@@ -199,11 +206,6 @@ export class Account {
     order.fills.push(fill);
     this.fills.push(fill);
     this.#note(listing.market, this.risk.fill(fill, listing));
-  }
-
-  #settle(market: Market, payout: Price): void {
-    const settlement = this.risk.settle(market, payout);
-    if (settlement.closings.length > 0) this.#note(market, settlement);
   }
 
   #note({ eventId }: Market, { cashChange, closings }: Booking): void {

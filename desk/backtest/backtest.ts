@@ -29,7 +29,6 @@ export interface BacktestPlan extends Partial<Surroundings>, Pick<FoldParts, 'pr
   readonly feed: MarketFeed;
   readonly model: StrategyModel | FileModel;
   readonly execution?: Execution | undefined;
-  readonly warnings?: readonly string[];
 }
 
 export interface Backtest {
@@ -82,7 +81,7 @@ const paramsWhere = (
 
 /** The same plan always gives the same result. */
 export async function runBacktest(plan: BacktestPlan): Promise<Backtest> {
-  const { feed, model, execution = 'take', pairs = [], series = [], warnings = [], pricingMsMax } = plan;
+  const { feed, model, execution = 'take', pairs = [], series = [], pricingMsMax } = plan;
   const isFromFile = 'rows' in model;
   const { name } = isFromFile ? model : model.strategy;
   const watch = new Watch({ pairs, series });
@@ -111,10 +110,9 @@ export async function runBacktest(plan: BacktestPlan): Promise<Backtest> {
       ...{ execution, hasBarePrices, resultSources, isFromFile, isSwept },
       hasPairs: pairs.length > 0,
     }),
-    warnings: [
-      ...warnings,
-      ...(isFromFile ? unusedRowsWarning(model, reported) : watch.shelf.unseenNames.map(unseenSeriesWarning)),
-    ],
+    warnings: isFromFile
+      ? unusedRowsWarning(model, reported)
+      : watch.shelf.unseenNames.map(unseenSeriesWarning),
   };
   return { result, curve: reported.account.curve.since(fromMs) };
 }

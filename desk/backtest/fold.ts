@@ -1,6 +1,6 @@
 import { Refusal } from '#base/errors.ts';
 import { TIMED_OUT, withinTime } from '#base/time-limit.ts';
-import type { MarketEvent, MarketFeed } from '#markets/events.ts';
+import type { LevelEvent, MarketEvent, MarketFeed } from '#markets/events.ts';
 import type { Known } from '#strategies/pricing/input.ts';
 import { pricingFailure, runStrategy, type PricingFailure } from '#strategies/pricing/run.ts';
 import type { Strategy } from '#strategies/strategy.ts';
@@ -15,7 +15,7 @@ const PRICING_MS_MAX = 5_000;
 /** One time limit covers all the pricings that begin within this long. */
 const SLICE_MS = 200;
 /** Setting a time limit costs as much as playing a thousand events. */
-const EVENTS_PER_LIMIT_MIN = 8_000;
+const EVENTS_PER_LIMIT_MIN = 16_000;
 
 /** Something to do at a time on the recording's clock, once every event up to that time has been played. */
 export interface Appointment {
@@ -103,10 +103,11 @@ export class Fold {
     const appointedMs = this.#parts.appointment?.dueAtMs ?? Infinity;
     for (let index = from; index < events.length; index++) {
       const event = events[index]!;
-      if (event.atMs > this.#lookAtMs || event.atMs > appointedMs || this.#endsBareMarket(event))
-        return index;
-      this.#advanceTo(event.atMs);
-      this.#apply(event);
+      const { atMs, kind } = event;
+      if (atMs > this.#lookAtMs || atMs > appointedMs || kind === 'settled') return index;
+      this.#advanceTo(atMs);
+      if (kind === 'delta' || kind === 'level') this.#changeLevel(event);
+      else this.#apply(event);
     }
     return events.length;
   }
@@ -133,16 +134,38 @@ export class Fold {
     for (const { account } of this.#parts.trials) account.advanceTo(nowMs);
   }
 
+  /** Nearly every event of a tape is one of these, and code that meets only them is compiled to be fast. */
+  #changeLevel(event: LevelEvent): void {
+    const watched = this.#parts.watch.get(event.marketId);
+    if (!watched) return;
+    const isQuiet = watched.changeLevel(event);
+    if (!isQuiet) {
+      this.#parts.watch.note(watched, event);
+      this.#planLook();
+    }
+    for (const { account } of this.#parts.trials) {
+      account.match(event);
+      if (!isQuiet) account.mark(watched.listing);
+    }
+  }
+
+  #planLook(): void {
+    if (this.#lookAtMs === Infinity && this.#parts.watch.hasChanges)
+      this.#lookAtMs = Math.max(this.nowMs, this.#lookedAtMs + LOOK_EVERY_MS);
+  }
+
   #apply(event: MarketEvent): void {
+    if (event.kind === 'delta' || event.kind === 'level') return this.#changeLevel(event);
     const { watch, trials } = this.#parts;
     const watched = event.kind === 'news' ? watch.readNews(event) : watch.apply(event);
-    if (this.#lookAtMs === Infinity && watch.hasChanges)
-      this.#lookAtMs = Math.max(this.nowMs, this.#lookedAtMs + LOOK_EVERY_MS);
+    this.#planLook();
     if (!watched || event.kind === 'news') return;
-    for (const { account } of trials) account.observe(event, watched.listing, watched.isQuiet);
-    if (event.kind !== 'settled') return;
-    for (const trial of trials) trial.settle(watched, event.payout);
-    watch.forget(watched);
+    for (const trial of trials) {
+      trial.account.match(event);
+      if (event.kind === 'settled') trial.settle(watched, event.payout);
+      else if (event.kind !== 'trade') trial.account.mark(watched.listing);
+    }
+    if (event.kind === 'settled') watch.forget(watched);
   }
 
   *#look(): Generator<void> {

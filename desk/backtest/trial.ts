@@ -63,6 +63,7 @@ export class Trial {
 
   settle(watched: WatchedMarket, payout: Price): void {
     const { id, eventId } = watched.listing.market;
+    this.account.settle(watched.listing.market, payout);
     const sums = this.#unsettled.get(watched)?.sums;
     const closingMid = watched.closingMid === undefined ? undefined : watched.closingMid / ONE;
     if (sums) this.scorer.settle(sums, { event: eventId, payout: payout / ONE, closingMid });

@@ -68,12 +68,6 @@ export class Watch {
   apply(event: Exclude<MarketEvent, NewsEvent>): WatchedMarket | undefined {
     let watched = this.#markets.get(event.marketId);
     if (watched && event.kind === 'listed') this.#leaveEvent(watched);
-    // Nearly every event is one of these, and this saves finding its market twice.
-    if (watched && (event.kind === 'delta' || event.kind === 'level')) {
-      watched.listing.book.apply(event);
-      if (watched.note(event)) this.#changed.add(watched);
-      return watched;
-    }
     const listing = this.board.apply(event);
     if (!listing) return undefined;
     if (!watched) {
@@ -87,11 +81,15 @@ export class Watch {
     }
     if (event.kind === 'settled')
       this.resultSources.set(event.source, (this.resultSources.get(event.source) ?? 0) + 1);
-    if (watched.note(event)) {
-      this.#changed.add(watched);
-      this.hasBarePrices ||= watched.barePrice !== undefined;
-    }
+    this.note(watched, event);
     return watched;
+  }
+
+  /** After its listing has taken the event. */
+  note(watched: WatchedMarket, event: Exclude<MarketEvent, NewsEvent>): void {
+    if (!watched.note(event)) return;
+    this.#changed.add(watched);
+    this.hasBarePrices ||= watched.barePrice !== undefined;
   }
 
   readNews({ item, atMs }: NewsEvent): void {
@@ -112,8 +110,11 @@ export class Watch {
 
   /** Does Research's part, and gives the markets that Quant would now be woken for. */
   takeDue(nowMs: number): WatchedMarket[] {
-    const candidates = [...this.#changed];
-    for (const watched of candidates) if (watched.mid !== undefined) watched.lookForActivity(nowMs);
+    const candidates: WatchedMarket[] = [];
+    for (const watched of this.#changed) {
+      if (watched.mid !== undefined) watched.lookForActivity(nowMs);
+      candidates.push(watched);
+    }
     for (const watched of this.#priced) {
       if (nowMs - watched.priced!.atMs < HOUR_MS) break;
       this.#priced.delete(watched);

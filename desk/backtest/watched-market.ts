@@ -2,7 +2,13 @@ import { CENT, type Price, type Size } from '#base/money/index.ts';
 import type { Listing } from '#markets/board.ts';
 import { midOf } from '#markets/book.ts';
 import { CANDLE_MS, extendCandle } from '#markets/candles.ts';
-import { isBarePrice, type MarketEvent, type NewsEvent, type NewsItem } from '#markets/events.ts';
+import {
+  isBarePrice,
+  type LevelEvent,
+  type MarketEvent,
+  type NewsEvent,
+  type NewsItem,
+} from '#markets/events.ts';
 import { candleView, quotedView, SEEN_MAX, signalView, tradeView } from '#strategies/pricing/input.ts';
 import type { QuoteFacts, StoredSignal } from '#strategies/pricing/input.ts';
 import type { LastPricing } from '#strategies/pricing/trigger.ts';
@@ -14,6 +20,8 @@ import { History } from './history.ts';
 
 /** The mid of a wider book, such as one that is emptying at the close, is no closing price. */
 const CLOSING_SPREAD_MAX: Price = 10 * CENT;
+/** As far back as the test of unusual activity asks for. */
+const RECENT_SIGNALS_MS = 15 * CANDLE_MS;
 
 /** What a desk would have stored of one market so far, and what its Research would have raised. */
 export class WatchedMarket {
@@ -30,8 +38,7 @@ export class WatchedMarket {
   seenAtMs = -Infinity;
   priced: LastPricing | undefined;
   hasNewSignal = false;
-  /** Its last event left the best prices and the minute as they were, as most do. */
-  isQuiet = false;
+  readonly #recentSignals: Signal[] = [];
   #quoted: QuotedMarket | undefined;
   #bid: Price | undefined;
   #ask: Price | undefined;
@@ -52,6 +59,15 @@ export class WatchedMarket {
     return (this.#quoted ??= quotedView(this.quote));
   }
 
+  /** Gives whether it left the best prices and the minute as they were, as most changes do. If not, `note` it. */
+  changeLevel(event: LevelEvent): boolean {
+    const { book } = this.listing;
+    book.apply(event);
+    this.#quoted = undefined;
+    if (this.mid !== undefined) this.seenAtMs = event.atMs;
+    return event.atMs < this.#candleEndsAtMs && book.bid === this.#bid && book.ask === this.#ask;
+  }
+
   /** Gives whether it deserves a fresh look. */
   note(event: Exclude<MarketEvent, NewsEvent>): boolean {
     const { book, status, market } = this.listing;
@@ -59,14 +75,8 @@ export class WatchedMarket {
     this.#quoted = undefined;
     const { bid, ask } = book;
     const isSameMinute = atMs < this.#candleEndsAtMs;
-    const isDepth = event.kind === 'delta' || event.kind === 'level';
-    this.isQuiet =
-      (isDepth || event.kind === 'trade') && bid === this.#bid && ask === this.#ask && isSameMinute;
-    if (this.isQuiet && isDepth) {
-      this.seenAtMs = atMs;
-      return false;
-    }
-    [this.#bid, this.#ask] = [bid, ask];
+    this.#bid = bid;
+    this.#ask = ask;
 
     let traded: Size = 0;
     if (event.kind === 'snapshot') this.barePrice = undefined;
@@ -95,12 +105,14 @@ export class WatchedMarket {
   }
 
   lookForActivity(nowMs: number): void {
-    this.#raise(signalFromCandles({ candles: this.candles.items, earlier: this.signals.items, nowMs }));
+    while (nowMs - (this.#recentSignals[0]?.atMs ?? nowMs) > RECENT_SIGNALS_MS) this.#recentSignals.shift();
+    this.#raise(signalFromCandles({ candles: this.candles.items, earlier: this.#recentSignals, nowMs }));
   }
 
   #raise(signal: Signal | undefined): void {
     if (!signal || this.signals.items.some(({ key }) => key === signal.key)) return;
     this.signals.push({ ...signal, id: signal.key });
+    this.#recentSignals.push(signal);
     this.hasNewSignal = true;
   }
 }

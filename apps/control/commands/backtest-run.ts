@@ -84,14 +84,16 @@ async function run(paths: readonly string[], options: BacktestOptions): Promise<
   for (const file of options.series ?? [])
     own.push(await ownRows(readSeriesFile(file, { map: dataMap }), warnings));
   using recordings = await loadRecordings(paths, { map });
-  warnings.push(...recordings.warnings);
 
   const progress = new Progress(process.stderr);
-  return await runBacktest({
-    ...{ model, execution, warnings, pairs: recordings.pairs },
+  const { result, curve } = await runBacktest({
+    ...{ model, execution, pairs: recordings.pairs },
     series: [recordings.series, ...own].flat(),
     feed: withProgress(recordings, sweep ? 2 : 1, progress),
   }).finally(() => progress.end());
+  // Reading a recording adds to its warnings.
+  warnings.push(...recordings.warnings, ...result.warnings);
+  return { result: { ...result, warnings }, curve };
 }
 
 export async function backtest(paths: readonly string[], options: BacktestOptions): Promise<void> {
