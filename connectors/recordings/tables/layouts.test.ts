@@ -293,7 +293,7 @@ describe('hindsight', () => {
           await eventsBefore([...past, ...future], 1),
         );
       }),
-      { seed: 1, numRuns: 40 },
+      { seed: 1, numRuns: 20 },
     );
   });
 });

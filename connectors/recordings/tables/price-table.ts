@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { optionalText } from '../../frames/fields.ts';
 import type { FrameEvent } from '../../frames/mapper.ts';
 import { stated } from '../catalog.ts';
@@ -9,13 +10,13 @@ import type { Context, Emit, Recording } from '../formats/format.ts';
 import { stemOf } from '../formats/up-down.ts';
 import { limits } from '../limits.ts';
 import { located, refuseLine } from '../problems.ts';
-import { checkUnpackedSize } from '../text/opening.ts';
+import { checkUnpackedSize } from '../text/bytes.ts';
 import { isOwnLayout, legsOf, priceTableNeeds } from './layout.ts';
 import type { Observation } from './sorted-prices.ts';
 import { TableLoader } from './table-loader.ts';
 import type { TableMarket } from './table-markets.ts';
 
-const rowsByReadSize = { small: 100, large: 1_000 };
+const rowsByReadSize = { small: 100, large: 250 };
 
 /** Quotes or prices in rows of any order, with one market on a row or one at each venue. */
 export function priceTable(file: string, opening: readonly string[], map: ColumnMap): Recording | undefined {
@@ -40,7 +41,12 @@ export function priceTable(file: string, opening: readonly string[], map: Column
         }
         const isQuoted = ({ id }: TableMarket): boolean =>
           !unquoted.some(({ venue = '' }) => id.startsWith(venue));
-        yield* replay(file, loader, { settling, isQuoted }, context, emit);
+        const steps = replay(file, loader, { settling, isQuoted }, context, emit);
+        while (!steps.next().done) {
+          yield;
+          // Nothing here waits on a file, so timers and signals would otherwise get no turn.
+          await setImmediate();
+        }
       } finally {
         if (!context.kept) loader.prices.close();
       }

@@ -7,6 +7,7 @@ import { precedes, removeFirst, siftDown } from '../heap.ts';
 
 const RECORDS_PER_RUN = 65_536;
 const RECORDS_PER_BLOCK = 256;
+const RECORDS_PER_WRITE = 2_048;
 const NUMBER_BYTES = Float64Array.BYTES_PER_ELEMENT;
 
 /** A sorted stretch of the records, read back a block at a time. */
@@ -54,7 +55,7 @@ export class TimeSorter {
   *sorted(): Generator<Float64Array, void> {
     if (this.#length > RECORDS_PER_BLOCK * this.#width || (this.#length > 0 && this.#ends.length > 0))
       this.#spill();
-    else if (this.#length > 0) this.#held = this.#sort();
+    else if (this.#length > 0) [this.#held] = this.#sort(RECORDS_PER_BLOCK);
     this.#unsorted = new Float64Array();
 
     const runs = this.#ends.map((end, rank): Run => {
@@ -92,29 +93,31 @@ export class TimeSorter {
     return true;
   }
 
-  #sort(): Float64Array {
+  /** Gives the unsorted records in order, a few at a time in one buffer, so that no copy of them piles up. */
+  *#sort(recordsAtOnce: number): Generator<Float64Array, void> {
     const [unsorted, width] = [this.#unsorted, this.#width];
-    const starts: number[] = [];
-    for (let start = 0; start < this.#length; start += width) starts.push(start);
-    starts.sort((a, b) => unsorted[a]! - unsorted[b]!);
-    const sorted = new Float64Array(this.#length);
-    let length = 0;
-    for (const start of starts) {
-      for (let index = start; index < start + width; index++) sorted[length++] = unsorted[index]!;
-    }
+    const starts = new Uint32Array(this.#length / width).map((_, index) => index * width);
+    starts.sort((a, b) => unsorted[a]! - unsorted[b]! || a - b);
     this.#length = 0;
-    return sorted;
+    const sorted = new Float64Array(Math.min(recordsAtOnce, starts.length) * width);
+    for (let first = 0; first < starts.length; first += recordsAtOnce) {
+      let length = 0;
+      for (const start of starts.subarray(first, first + recordsAtOnce)) {
+        for (let index = start; index < start + width; index++) sorted[length++] = unsorted[index]!;
+      }
+      yield sorted.subarray(0, length);
+    }
   }
 
   #spill(): void {
-    const sorted = this.#sort();
+    this.#ends.push((this.#ends.at(-1) ?? 0) + this.#length);
     try {
-      writeFileSync((this.#descriptor ??= openNameless()), sorted);
+      this.#descriptor ??= openNameless();
+      for (const sorted of this.#sort(RECORDS_PER_WRITE)) writeFileSync(this.#descriptor, sorted);
     } catch (error) {
       const problem = `A table is sorted through a file in ${tmpdir()}, which cannot be written (${messageOf(error)})`;
       throw new Refusal('unavailable', `${problem}. Make room there, or set TMPDIR.`);
     }
-    this.#ends.push((this.#ends.at(-1) ?? 0) + sorted.length);
   }
 }
 

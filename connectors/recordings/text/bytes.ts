@@ -1,5 +1,6 @@
 import { open, stat } from 'node:fs/promises';
 import { createGunzip } from 'node:zlib';
+import { Refusal } from '#base/errors.ts';
 import { describeBytes, limits } from '../limits.ts';
 import { refuseSize } from '../problems.ts';
 
@@ -38,10 +39,9 @@ export async function* readBytes(
   const store = await openStore(source);
   try {
     checkSize(source, store.length, store.length, bytesMax);
-    const isGzip = (await store.readAt(0, 2)).toString('hex') === '1f8b';
     const counted = { storedLength: 0 };
     const packed = stored(store, bytesByReadSize[size], counted);
-    const chunks = isGzip ? unpacked(packed, bytesByReadSize[size]) : packed;
+    const chunks = (await isGzip(store)) ? unpacked(packed, bytesByReadSize[size]) : packed;
     let length = 0;
     let ahead = chunks.next();
     for (let chunk = await ahead; !chunk.done; chunk = await ahead) {
@@ -58,6 +58,24 @@ export async function* readBytes(
     await store.close();
   }
 }
+
+/** Refuses an oversized file before any of it is parsed. */
+export async function checkUnpackedSize(source: Source, bytesMax: number): Promise<void> {
+  const store = await openStore(source);
+  const isPacked = await isGzip(store).finally(() => store.close());
+  const chunks = readBytes(source, { readSize: 'small' }, bytesMax);
+  try {
+    while (!(await chunks.next()).done && isPacked);
+  } catch (error) {
+    // Damage is left for the reader, which can name the line.
+    if (error instanceof Refusal) throw error;
+  } finally {
+    await chunks.return(undefined);
+  }
+}
+
+const isGzip = async (store: Store): Promise<boolean> =>
+  (await store.readAt(0, 2)).toString('hex') === '1f8b';
 
 function checkSize(source: Source, length: number, storedLength: number, bytesMax: number): void {
   if (length > bytesMax) {

@@ -41,7 +41,7 @@ export async function* readLines(
       afterCr = chunk.at(-1) === CR;
       const end = Math.max(chunk.lastIndexOf(LF), chunk.lastIndexOf(CR)) + 1;
       if (end > 0) {
-        const lines = decode(Buffer.concat([...held, chunk.subarray(0, end)])).split('\n');
+        const lines = decode(joined([...held, chunk.subarray(0, end)])).split('\n');
         lines.pop();
         [held, heldBytes] = [[], 0];
         yield { first, lines, unterminated: false };
@@ -57,6 +57,16 @@ export async function* readLines(
     throw explained(error, file, first);
   }
   if (heldBytes > 0) yield { first, lines: [decode(Buffer.concat(held))], unterminated: true };
+}
+
+const scratch = Buffer.allocUnsafeSlow(128 * 1024);
+
+/** Valid until the next call. A new buffer for each chunk would be much garbage that the collector does not see. */
+function joined(parts: readonly Buffer[]): Buffer {
+  if (parts.reduce((sum, { length }) => sum + length, 0) > scratch.length) return Buffer.concat(parts);
+  let length = 0;
+  for (const part of parts) length += part.copy(scratch, length);
+  return scratch.subarray(0, length);
 }
 
 const windows1252 = new TextDecoder('windows-1252');

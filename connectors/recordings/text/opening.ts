@@ -1,7 +1,6 @@
-import { Refusal } from '#base/errors.ts';
 import { describeBytes, describeCount, limits } from '../limits.ts';
 import { refuseSize } from '../problems.ts';
-import { nameOf, readBytes, type Source } from './bytes.ts';
+import { checkUnpackedSize, nameOf, type Source } from './bytes.ts';
 import { GzipCutOff, readLines } from './lines.ts';
 
 const OPENING_LENGTH_ENOUGH = 32 * 1024;
@@ -33,15 +32,5 @@ export async function checkFitsInMemory(source: Source): Promise<void> {
     if (lineCount <= limits.heldLines) continue;
     const most = `${describeCount(limits.heldLines)} lines and ${describeBytes(limits.heldBytes)} unpacked`;
     throw refuseSize(nameOf(source), `it is read into memory, up to ${most}. Use fewer markets or days`);
-  }
-}
-
-export async function checkUnpackedSize(source: Source, bytesMax: number): Promise<void> {
-  try {
-    const chunks = readBytes(source, { readSize: 'large' }, bytesMax);
-    while (!(await chunks.next()).done);
-  } catch (error) {
-    // Damage is left for the reader, which can name the line.
-    if (error instanceof Refusal) throw error;
   }
 }
