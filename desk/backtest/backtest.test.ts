@@ -135,14 +135,18 @@ describe('baskets', () => {
     expect(result).toMatchObject({ pnl: '7.07', baskets: { opened: 1, complete: 1 }, eventsTraded: 1 });
   });
 
-  test('a leg whose hedge has gone is sold back', async () => {
+  test('a leg whose hedge has gone is sold back, and not tried again at once', async () => {
     const result = await resultOf(
-      quotes((second) => (second === 0 ? 0.5 : 0.39)),
+      quotes((second) => (second === 0 || second > 15 ? 0.5 : 0.39)),
       crossVenue,
       { pairs },
     );
     expect(result.fills.map(({ market, side }) => `${side} ${market}`)).toEqual([`buy ${A}`, `sell ${A}`]);
-    expect(result).toMatchObject({ baskets: { opened: 1, unwound: 1 }, positions: [] });
+    expect(result).toMatchObject({
+      baskets: { opened: 1, unwound: 1 },
+      passes: { basket_failed: 1 },
+      positions: [],
+    });
   });
 });
 
@@ -189,8 +193,23 @@ describe('what a strategy sees', () => {
       Object.entries(input.series).map(
         ([name, points]) => `${name} ${points.map(({ value }) => value).join()}`,
       );
-    expect(inputs.map(values)).toEqual([['rain 1'], ['rain 1,2', 'wind 3']]);
-    expect(inputs.map(({ sportsbook }) => sportsbook?.probability)).toEqual([undefined, 0.6]);
+    expect(inputs.map(values)).toEqual([['rain 1'], ['rain 1,2'], ['rain 1,2', 'wind 3']]);
+    expect(inputs.map(({ sportsbook }) => sportsbook?.probability)).toEqual([undefined, 0.6, 0.6]);
+  });
+
+  test('it is asked again when the sportsbooks move by a cent, and old odds lapse', async () => {
+    const series = [0.6, 0.605, 0.62].map((value, minute) => ({
+      atMs: msAt(minute * MINUTE),
+      name: 'sportsbook',
+      value,
+      marketId: A,
+    }));
+    const inputs = await inputsIn(
+      [0, 2 * HOUR].map((second) => quote(second, A, 0.4, 0.5)),
+      { series },
+    );
+    expect(secondsOf(inputs)).toEqual([0, 2 * MINUTE, 2 * HOUR]);
+    expect(inputs.map(({ sportsbook }) => sportsbook?.probability)).toEqual([0.6, 0.62, undefined]);
   });
 
   test('a series that it never saw is pointed out', async () => {

@@ -1,4 +1,4 @@
-import type { Cash, Size } from '#base/money/index.ts';
+import { CENT, type Cash, type Price, type Size } from '#base/money/index.ts';
 import type { BasketTerms } from '#markets/basket.ts';
 import type { MarketBoard } from '#markets/board.ts';
 import { grossOf } from '#markets/fees.ts';
@@ -10,6 +10,17 @@ import type { Account, WorkingOrder } from './account.ts';
 
 /** How often a basket that waits for a price looks at its books again. */
 const LOOK_EVERY_MS = 250;
+
+/** Each failure pays a spread, so the Trader tries the same legs again only after a while, or when they are cheaper. */
+const RETRY_FAILED_AFTER_MS = 15 * 60_000;
+const MATERIAL_GAIN: Price = 2 * CENT;
+
+const keyOf = ({ legs }: BasketTerms): string =>
+  legs
+    .map(({ marketId, outcome }) => `${outcome} ${marketId}`)
+    .sort()
+    .join();
+const priceOf = ({ legs }: BasketTerms): Price => legs.reduce((sum, { price }) => sum + price, 0);
 
 export type BasketCounts = Record<'opened' | BasketEnding | 'unfinished', number>;
 
@@ -40,6 +51,8 @@ export class Baskets {
   readonly #board: MarketBoard;
   readonly #strategy: string;
   readonly #busyMarkets = new Set<string>();
+  /** The last basket on each set of legs, unless it ended well. */
+  readonly #failures = new Map<string, { readonly atMs: number; readonly price: Price }>();
   readonly #held = new Map<string, Size>();
 
   constructor(account: Account, board: MarketBoard, strategy: string) {
@@ -54,6 +67,15 @@ export class Baskets {
 
   held(marketId: string, outcome: Outcome): Size {
     return this.#held.get(`${outcome} ${marketId}`) ?? 0;
+  }
+
+  hasJustFailed(terms: BasketTerms): boolean {
+    const last = this.#failures.get(keyOf(terms));
+    return (
+      last !== undefined &&
+      this.#account.nowMs - last.atMs < RETRY_FAILED_AFTER_MS &&
+      last.price - priceOf(terms) < MATERIAL_GAIN
+    );
   }
 
   propose(terms: BasketTerms): void {
@@ -73,6 +95,7 @@ export class Baskets {
       this.#board,
     );
     for (const { marketId } of terms.legs) this.#busyMarkets.add(marketId);
+    this.#failures.set(keyOf(terms), { atMs: nowMs, price: priceOf(terms) });
     this.#step(run, terms, []);
   }
 
@@ -85,6 +108,7 @@ export class Baskets {
     if (step.kind === 'end') {
       this.counts[step.ending]++;
       this.counts.unfinished--;
+      if (step.ending === 'complete' || step.ending === 'missed') this.#failures.delete(keyOf(basket));
       for (const { marketId } of basket.legs) this.#busyMarkets.delete(marketId);
       return;
     }

@@ -150,8 +150,12 @@ export class Fold {
   }
 
   #planLook(): void {
-    if (this.#lookAtMs === Infinity && this.#parts.watch.hasChanges)
-      this.#lookAtMs = Math.max(this.nowMs, this.#lookedAtMs + LOOK_EVERY_MS);
+    const { hasChanges, shelf } = this.#parts.watch;
+    this.#lookAtMs = Math.max(
+      hasChanges ? this.nowMs : shelf.nextAtMs,
+      this.nowMs,
+      this.#lookedAtMs + LOOK_EVERY_MS,
+    );
   }
 
   #apply(event: MarketEvent): void {
@@ -170,9 +174,10 @@ export class Fold {
 
   *#look(): Generator<void> {
     const { watch, trials, strategy, appointment } = this.#parts;
-    this.#lookAtMs = Infinity;
+    const due = watch.takeDue(this.nowMs);
     this.#lookedAtMs = this.nowMs;
-    for (const watched of watch.takeDue(this.nowMs)) {
+    this.#planLook();
+    for (const watched of due) {
       if (strategy) yield* this.#price(strategy, watched);
       else yield appointment?.onPrice?.(watched);
     }

@@ -59,8 +59,9 @@ export class Trader {
     if (basket.legs.some(({ market }) => this.baskets.isOpenIn(market))) return this.pass('basket_open');
     const markets = basket.legs.map((leg) => this.#factsOf(this.#board.get(leg.market)!));
     const sizing = sizeBasket({ ...SIZING_TERMS, basket, markets, nowMs: this.#account.nowMs });
-    if (sizing.kind === 'basket') this.baskets.propose(sizing.terms);
-    else this.pass(sizing.code);
+    if (sizing.kind === 'none') this.pass(sizing.code);
+    else if (this.baskets.hasJustFailed(sizing.terms)) this.pass('basket_failed');
+    else this.baskets.propose(sizing.terms);
   }
 
   /** The Trader's heartbeat. An exit that did not fill gets no new forecast, so the standing one is read again. */

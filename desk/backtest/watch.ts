@@ -110,6 +110,12 @@ export class Watch {
 
   /** Does Research's part, and gives the markets that Quant would now be woken for. */
   takeDue(nowMs: number): WatchedMarket[] {
+    for (const id of this.shelf.advanceTo(nowMs)) {
+      const watched = this.#markets.get(id);
+      if (!watched) continue;
+      watched.hasNewSignal = true;
+      this.#changed.add(watched);
+    }
     const candidates: WatchedMarket[] = [];
     for (const watched of this.#changed) {
       if (watched.mid !== undefined) watched.lookForActivity(nowMs);

@@ -31,6 +31,10 @@ function makeRoomForStrategy(): (text: string) => Promise<unknown> {
   const write = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);
   Math.random = repeatableDraws();
+  process.on('uncaughtException', (error) => {
+    console.error(`error: The backtest stopped on an error from outside price(): ${messageOf(error)}`);
+    process.exit(1);
+  });
   return (text) => new Promise((resolve) => write(`${text}\n`, resolve));
 }
 

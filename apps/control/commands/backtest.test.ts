@@ -78,13 +78,17 @@ test('forecasts come from a CSV, whose name stays text in the report', async () 
 
 test.each([
   [[], 'Say what to test'],
+  [['--strategy', './stray.ts'], 'an error from outside price(): no server'],
   [['--strategy', 'nonesuch'], 'neither a .ts file nor a built-in strategy'],
   [['--strategy', './mine.ts'], 'Pricing kalshi:RAIN, the strategy "mine" threw Error: no data'],
   [['--strategy', './mine.ts', '--report', './quotes.csv'], 'a name that ends in .html'],
   [['--strategy', './mine.ts', '--report', './missing/report.html'], 'its folder does not exist'],
 ])('%j fails with one line', async (args, message) => {
   const { code, stdout, stderr } = await backtest(
-    { 'mine.ts': strategyWith(`throw new Error('no data');`) },
+    {
+      'mine.ts': strategyWith(`throw new Error('no data');`),
+      'stray.ts': strategyWith('', `void Promise.reject(new Error('no server'));`),
+    },
     ...args,
     '--json',
   );

@@ -1,6 +1,7 @@
 import { describeCash, parseDecimal } from '#base/money/index.ts';
 import type { Estimate } from '#strategies/scoring/bootstrap.ts';
 import type { Comparison } from '#strategies/scoring/scorecard.ts';
+import { EVENTS_MIN } from '#strategies/scoring/verdict.ts';
 import type { ParameterValues } from '#strategies/strategy.ts';
 import type { BacktestResult } from '../result.ts';
 
@@ -21,6 +22,7 @@ const passPhrases: Readonly<Record<string, string>> = {
   thin_book: 'Too little on offer',
   too_small: 'Too small an order',
   basket_open: 'A basket was already open',
+  basket_failed: 'Its last basket had just failed',
   loss_limit: 'Stopped by a loss limit',
 };
 
@@ -45,8 +47,9 @@ const percent = (share: number): string => `${signed(100 * share, 1)}%`;
 const score = (value: number): string => signed(value, 4);
 const cents = (value: number): string => `${signed(100 * value, 2)}¢`;
 
-function intervalOf<End>(ends: readonly End[] | null, write: (end: End) => string): string {
-  return ends ? `95% interval ${ends.map(write).join(' to ')}` : 'no interval from one event';
+function intervalOf<End>(ends: readonly End[] | null, write: (end: End) => string, events: number): string {
+  if (!ends) return 'no interval from one event';
+  return `95% interval ${ends.map(write).join(' to ')}${events < EVENTS_MIN ? ', unreliable with so few events' : ''}`;
 }
 
 export const describeParams = (params: ParameterValues): string =>
@@ -58,10 +61,17 @@ export function scopeOf({ markets, from, to, windows }: BacktestResult): string 
   return `${counted(markets, 'market')}, ${minuteOf(from)} to ${minuteOf(to)} UTC${windows ? ', out of sample' : ''}`;
 }
 
-function moneyRows({ pnl, pnlInterval, fees, drawdown, lockedCapital: locked }: BacktestResult): Row[] {
+function moneyRows({
+  pnl,
+  pnlInterval,
+  eventsTraded,
+  fees,
+  drawdown,
+  lockedCapital: locked,
+}: BacktestResult): Row[] {
   const yearly = locked.yearlyReturn === null ? '' : `; ${percent(locked.yearlyReturn)} a year`;
   return [
-    ['Profit after fees', dollars(pnl), intervalOf(pnlInterval, dollars)],
+    ['Profit after fees', dollars(pnl), intervalOf(pnlInterval, dollars, eventsTraded)],
     ['Fees', dollars(fees)],
     ['Largest drawdown', dollars(drawdown)],
     [
@@ -114,7 +124,7 @@ function scoreRows({ scores, forecasts }: BacktestResult): Row[] {
   const estimated = (label: string, { value, interval }: Estimate, write: typeof score): Row => [
     label,
     write(value),
-    intervalOf(interval, write),
+    intervalOf(interval, write, scores.events),
   ];
   const settled = `${counted(scores.markets, 'settled market')} of ${counted(scores.events, 'event')}`;
   return [
