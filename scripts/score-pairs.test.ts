@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeNeeding, sharedPath } from '#testing/needs.ts';
-import { generalPairs, isHeldOut, score, scoreSearch, sportsPairs } from './score-pairs.ts';
+import { generalPairs, isHeldOut, score, scoreResults, scoreSearch, sportsPairs } from './score-pairs.ts';
 
 describeNeeding(['shared'], 'the matcher on model-labelled pairs', () => {
   const folder = sharedPath('data/catalogues');
@@ -11,6 +11,12 @@ describeNeeding(['shared'], 'the matcher on model-labelled pairs', () => {
     const notHouse = pairs.filter(({ family }) => family !== 'House races');
     for (const { right, twins } of [score(notHouse), score(notHouse.filter(isHeldOut))])
       expect(right / twins).toBeGreaterThan(0.5);
+  });
+
+  test('settled games that are judged the same were paid alike at both venues', () => {
+    const { same, inverted, paidOtherwise } = scoreResults(folder);
+    expect(Math.min(inverted, same - inverted)).toBeGreaterThan(300);
+    expect(paidOtherwise).toBe(0);
   });
 
   test('no game is wrongly the same or the wrong way round, and a search finds nine twins in ten', () => {

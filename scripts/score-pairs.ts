@@ -3,6 +3,7 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { parse } from 'csv-parse/sync';
 import { judgePair, type Judgement } from '#strategies/pairs/judge.ts';
 import { proposePairs } from '#strategies/pairs/propose.ts';
 import type { Side } from '#strategies/pairs/side.ts';
@@ -117,6 +118,28 @@ export function scoreSearch(
   return counts;
 }
 
+/** Matches two unrelated lists of settled games, and checks each match against how both venues paid. */
+export function scoreResults(folder: string): Record<'same' | 'inverted' | 'paidOtherwise', number> {
+  const kalshi = rowsOf(folder, 'kalshi-markets').filter(({ result }) => result === 'yes' || result === 'no');
+  const closes = gunzipSync(readFileSync(path.join(folder, '../resolved/polymarket-sports-closes.csv.gz')));
+  const polymarket = parse<Row>(closes, { columns: true });
+  const paidYes = new Map([
+    ...kalshi.map(({ ticker, result }) => [ticker, result === 'yes'] as const),
+    ...polymarket.map(({ slug, y }) => [slug, y === '1'] as const),
+  ]);
+  const same = proposePairs(
+    kalshi.map((row) => ({ id: row.ticker!, title: row.title!, rules: row.rules_primary ?? '' })),
+    polymarket.map((row) => ({ id: row.slug!, title: `${row.title} (YES is ${row.outcome_1})` })),
+  ).filter(({ verdict }) => verdict === 'same');
+  return {
+    same: same.length,
+    inverted: same.filter(({ inverted }) => inverted).length,
+    paidOtherwise: same.filter(
+      (pair) => (paidYes.get(pair.kalshi) !== paidYes.get(pair.polymarket)) !== pair.inverted,
+    ).length,
+  };
+}
+
 function report(name: string, pairs: readonly Labelled[]): void {
   const notHouse = pairs.filter(({ family }) => family !== 'House races');
   const groups: Record<string, readonly Labelled[] | undefined> = {
@@ -138,4 +161,5 @@ if (import.meta.main) {
   report('pairs-general', generalPairs(folder));
   report('pairs-sports, as given', sportsPairs(folder, false));
   report("pairs-sports, with Kalshi's outcomes", sportsPairs(folder, true));
+  console.log('\nSettled games:', scoreResults(folder));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answer, button, expectText, panel, phone, signInLink, useBrowser } from '#testing/browser.ts';
+import { answer, button, expectText, goTo, panel, phone, signInLink, useBrowser } from '#testing/browser.ts';
 import { openFund } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
 import { describeNeeding } from '#testing/needs.ts';
@@ -36,7 +36,7 @@ describeNeeding(['chromium'], 'pairs in a browser', () => {
     const main = page.getByRole('main');
     await page.goto(await signInLink(vigil.api));
     await expectText(main, 'These are recorded markets');
-    await page.goto(`${vigil.api.url}/c/${fund.companyId}/pairs`);
+    await goTo(page, 'Pairs');
     await expectText(main, /Proposed Reads the same YES at Kalshi is NO at Polymarket .* Jazz vs\. Nuggets/);
 
     await main.getByRole('link', { name: 'Review' }).click();

@@ -6,8 +6,8 @@ import { actorRefSchema } from '#core/actions/actor.ts';
 import { id, price, time } from '#core/actions/fields.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
 import { marketStatuses } from '#markets/market.ts';
-import { judgePair, verdicts } from '#strategies/pairs/judge.ts';
-import { findingKinds } from '#strategies/pairs/side.ts';
+import { judgePair, verdicts, type Judgement } from '#strategies/pairs/judge.ts';
+import { doubt, findingKinds } from '#strategies/pairs/side.ts';
 import { viewOf, type MarketDetail } from '../market-data/market-view.ts';
 import { pairSources, pairStatuses, type PairWording } from './table.ts';
 
@@ -71,6 +71,16 @@ function sideOf(market: MarketDetail, confirmed: PairWording['kalshi'] | undefin
   };
 }
 
+/** A recording or a person may have the pair the other way round, and then it must not read as the same. */
+function againstDirection(judgement: Judgement, stated: boolean | null): Judgement {
+  if (stated === null || judgement.inverted !== !stated) return judgement;
+  const findings = [
+    doubt(`The matcher reads this pair as ${stated ? 'aligned' : 'inverted'}, which is the other way round.`),
+    ...judgement.findings,
+  ];
+  return { ...judgement, verdict: 'unsure', findings };
+}
+
 export async function viewPairs({ db, companyId }: InCompany, rows: readonly PairRow[]): Promise<Pair[]> {
   if (rows.length === 0) return [];
   const stored = await db
@@ -87,7 +97,10 @@ export async function viewPairs({ db, companyId }: InCompany, rows: readonly Pai
 
   return rows.map((row) => {
     const [first, second] = [markets.get(row.kalshi)!, markets.get(row.polymarket)!];
-    const { verdict, inverted, findings } = judgePair(first.terms, second.terms);
+    const { verdict, inverted, findings } = againstDirection(
+      judgePair(first.terms, second.terms),
+      row.inverted,
+    );
     const sides = {
       kalshi: sideOf(viewOf(first), row.confirmedWording?.kalshi),
       polymarket: sideOf(viewOf(second), row.confirmedWording?.polymarket),

@@ -130,9 +130,12 @@ test('a person names a pair, must explain going against the matcher, and gives a
 
   const likely = (await name(comet.id, twin.id)).body;
   expect(await confirm(company, likely, { inverted: true })).toMatchObject(refusal(400, 'direction'));
+  const turned = await confirm(company, likely, { inverted: true, note: 'The titles mislead.' });
+  expect(turned.body).toMatchObject({ inverted: true, verdict: 'unsure' });
+  await company.post(`/pairs/${likely.id}/reject`, {});
   const replies = await Promise.all([
     confirm(company, odd, { note: 'I know better.' }),
-    confirm(company, likely),
+    confirm(company, likely, { note: 'As proposed.' }),
   ]);
   expect(replies.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 409]);
   expect(await tradedOn(company)).toHaveLength(1);

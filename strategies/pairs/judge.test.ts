@@ -395,7 +395,8 @@ table('games', [
     slugged('aec-atp-boree-alqui-2031-05-02', 'Bo Reed vs. Al Quill'),
   ],
   ['aligned', { title: 'Will the Jazz beat the Nuggets on January 9, 2031?' }, listed('Jazz vs. Nuggets')],
-  ['different', nba('Utah'), listed('Jazz vs. Nuggets', 'January 10 at 9:00PM ET')],
+  ['different', nba('Utah'), listed('Jazz vs. Nuggets', 'January 11 at 9:00PM ET')],
+  ['unsure', nba('Utah'), slugged('nba-uta-den-2031-01-10', 'Jazz vs. Nuggets')],
   ['different', nba('Utah'), listed('Jazz vs. Suns')],
   ['different', nba('Utah'), listed('Jazz vs. Nuggets: 1H Moneyline')],
   ['different', nba('Utah'), listed('Spread: Jazz (-1.5)')],
@@ -434,7 +435,7 @@ table('games', [
   ],
 ]);
 
-test('any text gets a verdict with a reason, and the same always has a direction', () => {
+test('any text gets a verdict with a reason, and the same always has a direction', async () => {
   const pieces =
     'Will vs at win not by before above $5k 2031 May 31 Feb : ? ( ) (YES is - + O/U 2.5 Utah NBA Spread: constructor __proto__ \\ * 😀 Q4 5pm'.split(
       ' ',
@@ -453,7 +454,7 @@ test('any text gets a verdict with a reason, and the same always has a direction
       { nil: undefined },
     ),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(side, side, fc.boolean(), (kalshi, other, isCopy) => {
       const { verdict, inverted, findings } = judgePair(kalshi, isCopy ? kalshi : other);
       expect(findings.length).toBeGreaterThan(0);

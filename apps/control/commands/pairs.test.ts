@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { packageRoot } from '#base/package-root.ts';
+import { judgePair } from '#strategies/pairs/judge.ts';
 import { runVigil } from '#testing/command.ts';
 import { temporaryFolder } from '#testing/processes.ts';
 import { readPairs } from './pairs-file.ts';
@@ -73,6 +75,12 @@ test.for([
   ],
 ] as const)('a file with %s reads the same', async ([, save]) => {
   expect(await read(save(lines.join('\n')))).toEqual(await read(lines.join('\n')));
+});
+
+test("the manual's example is an inverted pair", async () => {
+  const manual = readFileSync(path.join(packageRoot, 'docs/pairs.md'), 'utf8');
+  const [{ kalshi, polymarket }] = await read(manual.split('```jsonl\n')[1]!.split('```')[0]!);
+  expect(judgePair(kalshi, polymarket)).toMatchObject({ verdict: 'same', inverted: true });
 });
 
 test('a pipe reads the same as a file', async () => {

@@ -91,9 +91,7 @@ function compareDates([a, b]: Both<Game>, readings: Both<Reading>): Finding {
   // A night game closes on the next day, when the same teams may be playing again.
   if (gapDays === 0) return isStated ? agreement(both) : playsDaily ? doubt(both) : note(both);
   // A market can close two weeks after its game, and a date can be that of another time zone.
-  return gapDays > (isStated ? (playsDaily || teamNames.has(a.league ?? '') ? 0 : 1) : 21)
-    ? conflict(both)
-    : doubt(both);
+  return gapDays > (isStated ? (playsDaily ? 0 : 1) : 21) ? conflict(both) : doubt(both);
 }
 
 function describe({ bet, teams }: Game): string {
