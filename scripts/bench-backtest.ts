@@ -17,11 +17,13 @@ const PARSE = `for (const file of process.argv.slice(1))
   for (const line of zlib.gunzipSync(fs.readFileSync(file)).toString().split('\\n')) if (line.trim()) JSON.parse(line);`;
 
 const TELL_USAGE = `import { writeSync } from 'node:fs';
-process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+process.on('exit', () => writeSync(3, JSON.stringify([process.resourceUsage(), process.threadCpuUsage()])));`;
 
 interface Usage {
   readonly wallMs: number;
   readonly cpuMs: number;
+  /** Leaves out V8's compiler and gunzip, which a second core does meanwhile. */
+  readonly mainThreadMs: number;
   readonly peakMb: number;
 }
 
@@ -34,8 +36,16 @@ function measure(...args: string[]): Usage {
   });
   const wallMs = performance.now() - startedAt;
   if (status !== 0) throw new Error(output[2] ?? 'It failed.');
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output[3]!) as NodeJS.ResourceUsage;
-  return { wallMs, cpuMs: (userCPUTime + systemCPUTime) / 1_000, peakMb: maxRSS / 1_024 };
+  const [{ userCPUTime, systemCPUTime, maxRSS }, { user, system }] = JSON.parse(output[3]!) as [
+    NodeJS.ResourceUsage,
+    NodeJS.CpuUsage,
+  ];
+  return {
+    wallMs,
+    cpuMs: (userCPUTime + systemCPUTime) / 1_000,
+    mainThreadMs: (user + system) / 1_000,
+    peakMb: maxRSS / 1_024,
+  };
 }
 
 const median = (runs: readonly Usage[], figure: keyof Usage): number =>
@@ -87,6 +97,7 @@ try {
   const [parses, backtests] = [rounds.map(([parse]) => parse), rounds.map(([, tested]) => tested)];
   for (const [name, figure] of [
     ['Wall', 'wallMs'],
+    ['Main thread', 'mainThreadMs'],
     ['Processor', 'cpuMs'],
   ] as const) {
     const [parse, tested] = [median(parses, figure), median(backtests, figure)];

@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { codeOf, messageOf, Refusal } from '#base/errors.ts';
 import { loadRecordings, readForecastFile, readSeriesFile } from '#connectors/recordings/index.ts';
 import type { LoadedRecordings, SeriesRow } from '#connectors/recordings/index.ts';
@@ -89,6 +90,9 @@ async function run(paths: readonly string[], options: BacktestOptions): Promise<
     own.push(await ownRows(readSeriesFile(file, { map: dataMap }), warnings));
   using recordings = await loadRecordings(paths, { map });
 
+  // On a long run V8 would widen its young generation by 100 MB, for no gain in speed. This comes after the
+  // imports, because the compile cache is kept by flags.
+  setFlagsFromString('--semi-space-growth-factor=1 --no-allocation-site-pretenuring');
   const progress = new Progress(process.stderr);
   const { result, curve } = await runBacktest({
     ...{ model, execution, pairs: recordings.pairs },
