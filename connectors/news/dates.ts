@@ -34,7 +34,7 @@ const hoursByZone = new Map(
   }),
 );
 
-const CLOCK = String.raw`(?:(?:t|,? )(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,]\d+)?)?(?: ?(?<half>[ap])m)? ?(?<zone>.*))?$`;
+const CLOCK = String.raw`(?:(?:t|,? (?:at |- )?)(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,]\d+)?)?(?: ?(?<half>[ap])m)? ?(?<zone>.*))?$`;
 const spellings = [
   String.raw`^(?<year>\d{4})[-/](?<month>\d\d?)[-/](?<day>\d\d?)`,
   String.raw`^(?:[a-z]+,? ?)?(?<day>\d\d?)[ -](?<month>[a-z]{3})[a-z.]*[ -](?<year>\d{4}|\d\d)`,

@@ -41,6 +41,18 @@ test('the declaration gives the encoding, unless the header does', () => {
 });
 
 test.each([
+  ['utf8', 'ISO-8859-1', 'UTF-8', 'Núñez wins'],
+  ['latin1', 'utf-8', 'iso-8859-1', 'Núñez wins'],
+  ['latin1', 'binary', 'iso-8859-1', 'Núñez wins'],
+  ['utf8', 'binary', 'utf-8', 'Smith wins'],
+  ['utf8', '', 'utf-16', 'Smith wins'],
+  ['utf16le', 'utf-16', 'utf-16', 'Núñez wins'],
+] as const)('%s is read though it is sent as "%s" and declared as %s', (saved, sent, declared, title) => {
+  const bytes = Buffer.from(`<?xml version="1.0" encoding="${declared}"?>${rssOf({ title })}`, saved);
+  expect(read(bytes, `text/xml; charset=${sent}`)[0]!.headline).toBe(title);
+});
+
+test.each([
   ['<title>The &lt;dialog> tag, and x &lt; y</title>', { headline: 'The <dialog> tag, and x < y' }],
   ['<title>Rates &lt;b>rise&lt;/b></title>', { headline: 'Rates rise' }],
   ['<title><![CDATA[It&#8217;s AT&T]]></title>', { headline: 'It’s AT&T' }],
@@ -75,6 +87,7 @@ test.each([
     '<!DOCTYPE html><link type="application/rss+xml" href="/rss">',
     'names a feed at https://wire.example/rss',
   ],
+  ['<!-- Cached --><html><link type="application/atom+xml" href="/a">', 'names a feed at'],
 ])('bad document %# is refused', (content, words) => {
   expect(() => read(content)).toThrow(words);
 });
@@ -97,6 +110,8 @@ test.each([
   'Mon, 04 May 2026 12:00:00 CEST',
   'Mon, 04 May 2026 03:00:00 -0700 (PDT)',
   'May 4, 2026 10:00 AM',
+  'May 4, 2026 at 10:00 AM',
+  'Monday, May 4, 2026 - 10:00',
   '2026-05-04 10:00:00',
   '2026-05-04T06:00:00.123-04:00',
 ])('%j is ten o’clock UTC on any machine', (written) => {

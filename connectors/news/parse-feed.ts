@@ -94,7 +94,12 @@ function parseText(text: string, base: string): AnyFeed {
     // As an object, so that a JSON feed which quotes some RSS is not taken for RSS.
     return parseAnyFeed(text.startsWith('{') ? JSON.parse(text) : text);
   } catch (error) {
-    if (error instanceof DetectError) refuse('This is not an RSS, Atom, RDF or JSON feed.');
+    if (error instanceof DetectError)
+      refuse(
+        /<html[\s>]/i.test(text)
+          ? describeWebPage(text, base)
+          : 'This is not an RSS, Atom, RDF or JSON feed.',
+      );
     const { message } = ((error as Error).cause ?? error) as Error;
     return refuse(`The feed is malformed: ${lineOf(message)}`, error);
   }
