@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { messageOf } from '#base/errors.ts';
 import { pricingFailure, runStrategy, type PricingResult } from '#strategies/pricing/run.ts';
 import type { Strategy } from '#strategies/strategy.ts';
+import { describeValue } from '#strategies/wording.ts';
 import { loadStrategySource } from '../load-file.ts';
 import { manifestSchema } from '../manifest.ts';
 import { PRICE_CPU_MS_MAX, type LoadReply, type LoadRequest, type PriceRequest } from './protocol.ts';
@@ -25,10 +26,13 @@ registerHooks({
 });
 
 let strategy: Strategy | undefined;
+let strayError: string | undefined;
 
 async function load({ source }: LoadRequest): Promise<LoadReply> {
   try {
     strategy = await loadStrategySource(source, STRATEGY_URL, 'The strategy');
+    // Left to end the process, it would go unreported and cost a fresh start at every price.
+    process.on('uncaughtException', (error) => (strayError ??= describeValue(error)));
     return { manifest: manifestSchema.parse(strategy) };
   } catch (error) {
     return { fault: messageOf(error) };
@@ -36,6 +40,8 @@ async function load({ source }: LoadRequest): Promise<LoadReply> {
 }
 
 function price(loaded: Strategy, { known, params }: PriceRequest): PricingResult {
+  if (strayError !== undefined)
+    return pricingFailure(loaded.name, known, 'threw', `threw, in a timer or a promise, ${strayError}`);
   const before = process.threadCpuUsage();
   const result = runStrategy(loaded, known, params);
   const { user, system } = process.threadCpuUsage(before);

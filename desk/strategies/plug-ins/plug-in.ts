@@ -6,10 +6,18 @@ import { pricingFailure, type PricingResult } from '#strategies/pricing/run.ts';
 import type { ParameterValues } from '#strategies/strategy.ts';
 import { oneLine } from '#strategies/wording.ts';
 import { manifestSchema, type Manifest } from '../manifest.ts';
+import { DELAY_MS_MAX, DELAY_WINDOW_MS, Delays, PROMPT_MS } from './delays.ts';
 import { GuestFault, GuestProcess } from './guest-process.ts';
 
 const LOAD_WAIT_MS = 15_000;
 const PRICE_WAIT_MS = 5_000;
+
+const TOO_SLOW =
+  `is too slow. What its prices take beyond ${PROMPT_MS} ms each came to over ${DELAY_MS_MAX / 1_000} s ` +
+  `in ${DELAY_WINDOW_MS / 60_000} minutes, and the other strategies wait for it.`;
+
+/** Only time in which this process had nothing else to do, so that a busy server is not blamed on the strategy. */
+const waitedMs = (): number => performance.eventLoopUtilization().idle;
 
 const line = z.string().transform((text) => oneLine(text, TEXT_LENGTH_MAX));
 // Postgres cannot store these in JSON.
@@ -27,6 +35,7 @@ const priceReply = z.union([
 export class PlugIn {
   readonly #dataDir: string;
   readonly #source: string;
+  readonly #delays = new Delays();
   #guest: GuestProcess | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #isClosed = false;
@@ -72,9 +81,12 @@ export class PlugIn {
   }
 
   async #priceNow(name: string, known: Known, params: ParameterValues): Promise<PricingResult> {
+    const beforeMs = waitedMs();
     if (!this.#guest?.isAlive) await this.load();
     const reply = priceReply.safeParse(await this.#guest!.ask({ known, params }, PRICE_WAIT_MS)).data;
     if (reply && 'kind' in reply) return reply;
+    if (this.#delays.exceedWith(waitedMs() - beforeMs, performance.now()))
+      return pricingFailure(name, known, 'hung', TOO_SLOW);
     const answer = reply ? answerOrFault(reply.forecast ?? reply.basket, known) : 'gave no readable answer.';
     return typeof answer === 'string' ? pricingFailure(name, known, 'bad_answer', answer) : answer;
   }

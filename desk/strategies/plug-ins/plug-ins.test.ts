@@ -54,6 +54,16 @@ test('a strategy that fails in any way is set aside with its cause, and the othe
   ]);
 }, 120_000);
 
+test('an error that comes after the answer sets a strategy aside at its next price', async () => {
+  const company = await emptyFund();
+  const body = `void Promise.reject(new Error('no network')); ${SAYS_ITS_LEVEL}`;
+  await company.post('/strategies', { source: fileOf('late', body) });
+  expect(await priceNow(company, A)).toMatchObject([{ outcome: 'forecast' }]);
+  expect(await priceNow(company, A)).toMatchObject([
+    { outcome: 'set_aside', reason: expect.stringContaining('in a timer or a promise, Error: no network') },
+  ]);
+}, 60_000);
+
 test('a file that cannot run on a desk is refused with its cause, and nothing is stored', async () => {
   const company = await emptyFund();
   const refusals = [
