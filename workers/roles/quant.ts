@@ -1,8 +1,11 @@
 import type { BuiltinRun, Role } from '#core/agents/roles.ts';
+import { listPairs } from '#desk/pairs/actions.ts';
 import { canOnDesk } from '#desk/permissions.ts';
 import { getSignal } from '#desk/signals/actions.ts';
 import { priceMarket } from '#desk/strategies/price-market.ts';
 import { recalibrate } from '#desk/strategies/track-record.ts';
+import { listVenues } from '#desk/venues/actions.ts';
+import { venueOf } from '#markets/venues.ts';
 import { causesOf, counted, isFullRound, marketsToLookAt } from './reading.ts';
 
 async function recalibrateAll(run: BuiltinRun): Promise<void> {
@@ -10,6 +13,18 @@ async function recalibrateAll(run: BuiltinRun): Promise<void> {
     const share = `${Math.round(weight * 100)}%`;
     run.log(`After ${counted(events, 'settled event')}, the desk believes ${share} of what ${name} leans.`);
   }
+}
+
+/** A gap that opens at a prices-only venue can be traded only at the twin, whose own price may not have moved. */
+async function twinsToPrice(run: BuiltinRun, markets: Iterable<string>): Promise<string[]> {
+  const pricesOnly = (await run.call(listVenues, {})).items.find(({ use }) => use === 'prices')?.venue;
+  if (!pricesOnly) return [];
+  const twins: string[] = [];
+  for (const market of [...markets].filter((id) => venueOf(id) === pricesOnly)) {
+    const [pair] = (await run.call(listPairs, { market, status: 'confirmed' })).items;
+    if (pair) twins.push((pricesOnly === 'kalshi' ? pair.polymarket : pair.kalshi).id);
+  }
+  return twins;
 }
 
 export const quant: Role = {
@@ -22,6 +37,7 @@ export const quant: Role = {
     for (const id of causesOf(run, 'signal')) signalled.push((await run.call(getSignal, { id })).market);
 
     const markets = new Set([...signalled, ...(await marketsToLookAt(run))]);
+    if (!isFullRound(run)) for (const twin of await twinsToPrice(run, markets)) markets.add(twin);
     const made = { forecast: 0, basket: 0, set_aside: 0, not_run: 0 };
     for (const id of markets) {
       for (const { strategy, outcome, reason } of (await run.call(priceMarket, { id })).results) {
