@@ -24,11 +24,23 @@ export async function seriesFor(
   { id, eventId }: Market,
   nowMs: number,
 ): Promise<Map<string, SeriesPoint[]>> {
+  // It steps through the index from name to name, so a price costs the same however many points the desk has.
   const { rows } = await sql<{ name: string; at: Date; value: number }>`
+    with recursive series (about, name) as (
+      select distinct about, '' from unnest(array['', ${id}, ${eventId}]) as about
+      union all
+      select about, (
+        select name from series_points p
+        where (company_id, p.about) = (${companyId}, series.about) and p.name > series.name order by name limit 1
+      ) from series where name is not null
+    )
     select name, at, value from (
-      select name, at, value, about, row_number() over (partition by name order by at desc, about desc) as rank
-      from series_points
-      where company_id = ${companyId} and about in ('', ${id}, ${eventId}) and at <= ${new Date(nowMs)}
+      select name, at, value, row_number() over (partition by name order by at desc, about desc) as rank
+      from series, lateral (
+        select at, value from series_points p
+        where (company_id, p.about, p.name) = (${companyId}, series.about, series.name) and at <= ${new Date(nowMs)}
+        order by at desc limit ${SEEN_MAX.seriesPoints}
+      ) as latest
     ) as known where rank <= ${SEEN_MAX.seriesPoints} order by name, rank desc
   `.execute(db);
   const byName = Map.groupBy(rows, (row) => row.name);
