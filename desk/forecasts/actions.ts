@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { Refusal } from '#base/errors.ts';
 import { ONE } from '#base/money/index.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
 import { clientId, id, name, price, requiredText, time } from '#core/actions/fields.ts';
-import { checkReference, notFound } from '#core/actions/lookup.ts';
+import { checkReference, notFound, type InCompany } from '#core/actions/lookup.ts';
 import { pageOf, paging, readPage } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
 import { wake } from '#core/wakes/wake.ts';
@@ -73,6 +74,17 @@ export const getForecast = defineQuery({
       .executeTakeFirstOrThrow(notFound('forecast')),
 });
 
+/** The last price of a market that has stopped trading is no fair rival for someone who has seen what came next. */
+async function requireOpen({ db, companyId }: InCompany, market: string): Promise<void> {
+  const { status } = await db
+    .selectFrom('markets')
+    .select('status')
+    .where((row) => row.and({ companyId, id: market }))
+    .executeTakeFirstOrThrow();
+  if (status !== 'open')
+    throw new Refusal('conflict', `market: it is ${status}, and only an open market takes a forecast`);
+}
+
 export const postForecast = defineCommand({
   name: 'forecasts.post',
   summary: 'State the probability of a market. The Trader acts on it if its strategy has capital',
@@ -90,6 +102,7 @@ export const postForecast = defineCommand({
   async handler(change, { clientId: _clientId, ...opinion }) {
     await checkReference(change, 'signalId', 'signals', opinion.signalId);
     const stamp = await stampFor(change, opinion.market);
+    await requireOpen(change, opinion.market);
     const { shadow, weight } = await standingOf(change, opinion.strategy, opinion.version);
     const rawProbability = opinion.probability;
     const probability =

@@ -16,6 +16,7 @@ import { canOnDesk } from '../permissions.ts';
 import type { Edition } from './edition.ts';
 import { whatIsKnown } from './known.ts';
 import { priceWithPlugIn } from './plug-ins/pool.ts';
+import { asRunner } from './standing.ts';
 import type { StrategyKind } from './tables.ts';
 
 type Runnable = Pick<Edition, 'name' | 'version' | 'params'> & { readonly kind: StrategyKind };
@@ -104,7 +105,8 @@ async function priceWith(
   runnable: Runnable,
   known: Known,
 ): Promise<Omit<Outcome, 'strategy'> | undefined> {
-  const { core, companyId, actor: caller } = context;
+  const { core, companyId } = context;
+  const caller = asRunner(context.actor);
   const result = await answerOf(context, runnable, known);
   const about = { market: known.market.id, strategy: runnable.name, version: runnable.version };
   switch (result.kind) {

@@ -13,6 +13,15 @@ export interface Standing {
   readonly weight: number;
 }
 
+const runners = new WeakSet<Caller>();
+
+/** The caller, as it passes on what a strategy's own code has just said. No request can claim to be that. */
+export function asRunner(caller: Caller): Caller {
+  const runner = { ...caller };
+  runners.add(runner);
+  return runner;
+}
+
 const nameTaken = (name: string): Refusal =>
   new Refusal(
     'conflict',
@@ -51,7 +60,9 @@ export async function standingOf(change: Change<Caller>, name: string, version: 
     await noteExternal(change, name, version, enrolled);
     return { shadow: !hasCapital, weight: enrolled?.weight ?? 1 };
   }
-  // Otherwise a quant could trade on the capital that was given to other code.
-  if (actor.kind === 'person' && (await accessLevelOf(change, actor.id)) !== 'owner') throw nameTaken(name);
+  // Otherwise a quant or an agent could trade on the capital that was given to other code.
+  const mayUseName =
+    runners.has(actor) || (actor.kind === 'person' && (await accessLevelOf(change, actor.id)) === 'owner');
+  if (!mayUseName) throw nameTaken(name);
   return { shadow: !hasCapital || version !== enrolled.version, weight: enrolled.weight };
 }

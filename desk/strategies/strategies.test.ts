@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { newPerson } from '#core/company.fixtures.ts';
+import { newPerson, runningAgent } from '#core/company.fixtures.ts';
 import type { Api } from '#testing/api.ts';
 import {
   expectSoundRecords,
@@ -11,6 +11,7 @@ import {
   writeQuotes,
 } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
+import { queryOnce } from '#testing/postgres.ts';
 import { fileOf, priceNow, resume, SAYS_ITS_LEVEL } from './strategies.fixtures.ts';
 
 const vigil = useInstance();
@@ -142,6 +143,52 @@ test("a quant's outside model joins in shadow, and can take neither capital nor 
   await fund(company, 'python', '0');
   expect(await quant.post('/forecasts', forecastOf('python'))).toMatchObject({ shadow: true });
 });
+
+test('an agent can run a strategy that has capital, and cannot speak in its name', async () => {
+  const company = await fundOn(steady(A, 'kalshi:B'));
+  const { version } = await company.post('/strategies', { source: fileOf('mine', SAYS_ITS_LEVEL) });
+  await fund(company, 'mine', '100');
+  const { api: agent, finish } = await runningAgent(vigil, company, { role: 'quant' });
+  const legs = [A, 'kalshi:B'].map((market) => ({ market, outcome: 'yes', price: '0.49' }));
+  const idea = { market: A, strategy: 'mine', version, legs, reason: 'A test.' };
+
+  expect((await agent.send('POST', '/forecasts', { ...forecastOf('mine', 0.99), version })).status).toBe(409);
+  expect((await agent.send('POST', '/basket-ideas', idea)).status).toBe(409);
+  expect(await agent.post('/forecasts', forecastOf('its-own'))).toMatchObject({ shadow: true });
+  await priceNow(agent, A);
+  expect(await company.list('/forecasts?strategy=mine')).toMatchObject([{ probability: 0.7, shadow: false }]);
+  await finish();
+}, 60_000);
+
+test('a market that has stopped trading takes no forecast, since its last price knows less than its author', async () => {
+  const company = await fundOn(steady(A), { speed: 0.001 });
+  const close = `update markets set status = 'closed' where company_id = '${company.companyId}'`;
+  await queryOnce(vigil.databaseUrl, close);
+  expect(await company.send('POST', '/forecasts', forecastOf('hindsight', 1))).toMatchObject({
+    status: 409,
+    body: { error: { message: expect.stringContaining('is closed') } },
+  });
+  expect(await company.list('/strategies')).toEqual([]);
+});
+
+test("a long series gives its latest 500 points, the market's own among them", async () => {
+  const company = await fundOn();
+  const at = (secondsAgo: number) => new Date(TAPE_START_MS - secondsAgo * 1_000).toISOString();
+  const points = Array.from({ length: 1_400 }, (_, value) => ({
+    ...{ at: at(1_400 - value), value },
+    ...(value % 2 === 0 && { market: A }),
+  }));
+  for (const name of ['b', 'a']) await company.post(`/series/${name}`, { points });
+  const seen =
+    'Object.entries(input.series).map(([name, all]) => [name, all.length, all[0].value, all[499].value])';
+  await company.post('/strategies', {
+    source: fileOf('looks', `return { probability: level, reason: JSON.stringify(${seen}) };`),
+  });
+  expect(JSON.parse((await priceNow(company, A))[0].reason)).toEqual([
+    ['a', 500, 900, 1_399],
+    ['b', 500, 900, 1_399],
+  ]);
+}, 60_000);
 
 test("the Quant's round shrinks a strategy that was wrong toward the market, and leaves one that was right", async () => {
   const settling = ['kalshi:X', 'kalshi:Y', 'kalshi:Z'];
