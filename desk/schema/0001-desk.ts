@@ -130,6 +130,8 @@ create table forecasts (
   strategy text not null,
   version text not null,
   probability double precision not null check (probability between 0 and 1),
+  raw_probability double precision not null,
+  shadow boolean not null,
   reason text not null,
   mid bigint,
   signal_id uuid,

@@ -28,9 +28,6 @@ create table strategy_versions (
   foreign key (company_id, name) references strategies
 );
 
-alter table forecasts add raw_probability double precision, add shadow boolean not null default false;
-update forecasts set raw_probability = probability;
-alter table forecasts alter raw_probability set not null;
 create index on forecasts (company_id, strategy, id);
 
 create index on markets (company_id, (terms ->> 'eventId'));
