@@ -47,7 +47,7 @@ test('a new strategy and a series from a spreadsheet reach a running desk', asyn
   const file = path.join(folder, 'mine.ts');
   await run('new', file);
   expect((await run('add', file, '--param', 'stretch=2')).stdout).toMatch(
-    /^mine \(version \w+\) forecasts in shadow/,
+    /^mine \(version \w+\) forecasts in shadow.\nParameters: stretch=2\n/,
   );
   await company.post(`/markets/${A}/pricings`);
   expect((await company.find('/forecasts')).probability).toBeCloseTo(0.49 ** 2 / (0.49 ** 2 + 0.51 ** 2), 9);

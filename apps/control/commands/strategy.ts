@@ -66,6 +66,9 @@ async function add(
   });
   if (options.json) return printJson(strategy);
   console.log(`${describe(strategy)}.`);
+  // Those left out go back to their defaults, which would otherwise pass unseen.
+  const params = Object.entries(strategy.params).map(([key, value]) => `${key}=${value}`);
+  if (params.length > 0) console.log(`Parameters: ${params.join(', ')}`);
   if (strategy.status === 'shadow') console.log("A person gives it capital on the desk's Strategies page.");
 }
 
