@@ -227,7 +227,13 @@ test('the risk report gives the worst outcome, locked capital and alerts, and a 
       concentration: expect.closeTo(0.91, 2),
       locked: [{ until: 'no close time', cost: '227.50' }],
       limits: expect.arrayContaining([
-        { limit: 'strategyLoss', label: 'Exposure of the strategy trend', used: '155.25', max: '600.00' },
+        {
+          limit: 'strategyLoss',
+          strategy: 'trend',
+          label: 'Exposure of the strategy trend',
+          used: '155.25',
+          max: '600.00',
+        },
       ]),
       alerts: [{ title: expect.stringMatching(/the event .* 80%/) }, { title: 'Cash is low at Kalshi' }],
     });
