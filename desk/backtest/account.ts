@@ -160,6 +160,7 @@ export class Account {
 
   /** With no more prices to come, nothing can fill. Open positions stay at their marks. */
   close(): void {
+    this.advanceTo(this.#nowMs + 1);
     for (const { marketId } of this.risk.positions()) this.mark(this.#board.get(marketId)!);
     this.#watchLosses();
     this.locked.change(this.#nowMs, 0);

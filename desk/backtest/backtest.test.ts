@@ -135,6 +135,17 @@ describe('baskets', () => {
     expect(result).toMatchObject({ pnl: '7.07', baskets: { opened: 1, complete: 1 }, eventsTraded: 1 });
   });
 
+  test("one whose markets settle at the recording's last moment has missed", async () => {
+    const events = [
+      quote(0, A, 0.39, 0.4),
+      quote(0, TWIN, 0.5, 0.51),
+      settled(30, A, 1),
+      settled(30, TWIN, 1),
+    ];
+    const { baskets } = await resultOf(events, crossVenue, { pairs });
+    expect(baskets).toMatchObject({ opened: 1, missed: 1, unfinished: 0 });
+  });
+
   test('a leg whose hedge has gone is sold back, and not tried again at once', async () => {
     const result = await resultOf(
       quotes((second) => (second === 0 || second > 15 ? 0.5 : 0.39)),
