@@ -11,6 +11,8 @@ export interface Amount {
   readonly text: string;
   /** The size of a move or a win, which has no opposite: a cut of at most 25 is not "no cut of over 25". */
   readonly isMargin: boolean;
+  /** Where a move ends, as in "cut to 3%". */
+  readonly isLevel: boolean;
 }
 
 const SCALES: Record<string, number> = {
@@ -39,7 +41,7 @@ const BEFORE = {
   below: 'below|under|(?:less|fewer|lower) than|<',
 };
 const AMOUNT = new RegExp(
-  `(?<margin>\\bby )?(?:(?<![a-z])(?:${Object.entries(BEFORE)
+  `(?:(?<margin>\\bby )|(?<level>\\bto ))?(?:(?<![a-z])(?:${Object.entries(BEFORE)
     .map(([name, words]) => `(?<${name}>${words})`)
     .join('|')}|exactly|(?<between>between)) ?)?` +
     `(?<![\\w.$-])(?<first>${VALUE})(?:(?<joint> ?- ?| to | and )(?<second>${VALUE}))?` +
@@ -66,12 +68,13 @@ const scaled = (number: number, scale = 1): number => Number((number * scale).to
 /** Takes the amounts out of a text. A small whole number with no unit or comparison is part of a name, and stays. */
 export function takeAmounts(text: string): { amounts: Amount[]; rest: string } {
   const amounts: Amount[] = [];
+  if (!/\d/.test(text)) return { amounts, rest: text };
   const rest = text.replace(AMOUNT, (whole, ...groups: unknown[]) => {
     const found = groups.at(-1) as Record<string, string | undefined>;
     const first = valueOf(found.first!);
     const second = found.second === undefined ? undefined : valueOf(found.second);
     const unit = first.unit || second?.unit || unitOf(found.lateUnit ?? '');
-    const isBare = /^(?:by )?(?:\d{1,4}|\d+\.\d)$/i.test(whole);
+    const isBare = /^(?:by |to )?(?:\d{1,4}|\d+\.\d)$/i.test(whole);
     if (isBare || (found.joint === ' and ' && !found.between)) return whole;
 
     // In "$200-250b" the scale is said once for both.
@@ -89,6 +92,7 @@ export function takeAmounts(text: string): { amounts: Amount[]; rest: string } {
       unit,
       text: whole.trim(),
       isMargin: found.margin !== undefined,
+      isLevel: found.level !== undefined,
     });
     return ' , ';
   });
@@ -120,9 +124,9 @@ function asMeasured(amount: Amount, { counts, isPrice }: Measure): Amount {
   };
 }
 
-const isOneSided = ({ low, high }: Amount): boolean => Number.isFinite(low) !== Number.isFinite(high);
-const edgeOf = ({ low, high }: Amount): number => (Number.isFinite(low) ? low : high);
-const includesEdge = (amount: Amount): boolean => amount.includesLow || amount.includesHigh;
+export const isOneSided = ({ low, high }: Amount): boolean => Number.isFinite(low) !== Number.isFinite(high);
+export const edgeOf = ({ low, high }: Amount): number => (Number.isFinite(low) ? low : high);
+export const includesEdge = (amount: Amount): boolean => amount.includesLow || amount.includesHigh;
 
 function compareOne([kalshi, polymarket]: Both<Amount>, measure: Measure): Comparison {
   const [a, b] = [asMeasured(kalshi, measure), asMeasured(polymarket, measure)];
@@ -131,6 +135,8 @@ function compareOne([kalshi, polymarket]: Both<Amount>, measure: Measure): Compa
   const isSameUnit =
     a.unit === b.unit || units.includes('') || (units.includes('°') && /[fc]/.test(units.join()));
   if (!isSameUnit) return { findings: [doubt(`${both} The units differ.`)] };
+  if (a.isLevel !== b.isLevel && (a.isMargin || b.isMargin || !isOneSided(a)))
+    return { findings: [doubt(`${both} One may be a level, and the other the size of a move.`)] };
 
   const onTheLine = (agrees: boolean, inverted: boolean): Comparison => {
     const text = `${both} They pay differently on a result exactly at it.`;

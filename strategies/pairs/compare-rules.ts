@@ -1,50 +1,78 @@
+import { compareAmounts, isOneSided, type Amount, type Measure } from './amounts.ts';
 import { isoDate, yearOf } from './calendar.ts';
 import { deadlineInRules } from './compare-times.ts';
 import type { Reading } from './reading.ts';
-import { CANCELLATION, TIE, type Rules } from './rules.ts';
-import { conflict, contrast, doubt, note, sideNames, type Both, type Finding } from './side.ts';
+import { conflict, contrast, doubt, hasConflict, sideNames, type Both, type Finding } from './side.ts';
 import { quoted } from './text.ts';
 
 /** A condition with one of these is met by something else than a condition without it. */
 const TURNS = Object.entries({
-  'an announcement': /\bannounc|\bconfirms an?\b/i,
+  'an announcement': /\bannounce[sd]?\b|\ban announcement\b|\bconfirms an?\b/i,
   'what makes it NO': /resolves? (?:to )?"?no\b"? if/i,
   'a first round': /\b(?:first|1st) round\b/i,
   'the popular vote': /\bpopular vote\b/i,
   'a primary': /\bprimary\b|\bnominat|\bnominee/i,
   'a special election': /\bspecial election\b/i,
-  'any moment': /\bat any (?:point|time)\b|\bever\b/i,
+  'any moment': /\bat any (?:point|time)\b|\bon any day\b|\bever\b|\bintraday\b|\bany\b.{0,30}\bcandle/i,
+  'a majority':
+    /\b(?<!simple )majority of (?:the )?(?:valid )?(?:seats|votes)|\b(?:50%|half) of the (?:valid )?vote|\boutright\b/i,
   'an average': /\baverage\b/i,
   'a core measure': /\bcore\b|less food and energy/i,
 });
 
-/** Clauses and sources, which games have too. */
-export function compareClauses([kalshi, polymarket]: Both<Rules | undefined>): Finding[] {
-  if (!kalshi || !polymarket) {
-    const lacking = kalshi ? 'Polymarket' : polymarket ? 'Kalshi' : 'either side';
-    return [note(`No rules are known for ${lacking}, so the rules were not compared.`)];
-  }
-  const findings: Finding[] = [];
-  for (const subject of new Set([...kalshi.clauses.keys(), ...polymarket.clauses.keys()])) {
-    const [a, b] = [kalshi.clauses.get(subject), polymarket.clauses.get(subject)];
-    if (a === b) continue;
-    const text = `${subject} ${a ?? 'is not covered'} at Kalshi, and ${b ?? 'is not covered'} at Polymarket.`;
-    // The venues differ on a cancelled game as a matter of course, and it is rare.
-    findings.push(a === undefined || b === undefined || subject === CANCELLATION ? note(text) : doubt(text));
-  }
-  if (
-    kalshi.sources.length > 0 &&
-    polymarket.sources.length > 0 &&
-    !kalshi.sources.some((source) => polymarket.sources.includes(source))
-  )
-    findings.push(
-      doubt(contrast('The source', kalshi.sources.join(' and '), polymarket.sources.join(' and '))),
-    );
-  return findings;
+/** Steps and tests that a title often leaves unsaid. Two conditions that each turn on another one differ. */
+const STEPS = Object.entries({
+  signing: /\bsign(?:s|ed)?\b|\bbecomes? law\b|\benact/i,
+  'a vote': /\bpass(?:es|ed)?\b|\bapprov(?:es|ed)\b|\bvotes? to\b/i,
+  filing: /\bfile[sd]\b|\bintroduce[sd]\b/i,
+  completion: /\bcomplete[sd]\b|\btakes? effect\b|\bbegins? trading\b/i,
+  'an agreement': /\bagree[sd]\b|\bagreement\b/i,
+  'a charge': /\bindict|\bcharged\b/i,
+  'an arrest': /\barrest/i,
+  'a conviction': /\bconvict|\bguilty\b/i,
+  resigning: /\bresign/i,
+  'leaving for any reason': /\bceases? to\b|\bleaves?\b|\bno longer\b/i,
+  'a rise': /\b(?:raise|hike|increase)[sd]\b/i,
+  'a fall': /\bcuts\b|\b(?:lower|decrease)(?:s|e?d)\b/i,
+  'two quarters': /\bconsecutive quarters\b/i,
+  'a declaration': /\bdeclare[sd]\b/i,
+});
+
+function compareSteps(readings: Both<Reading>): Finding[] {
+  const [a, b] = readings.map(({ rules }, index) =>
+    STEPS.find(
+      ([, mention]) => mention.test(rules!.condition) && !mention.test(readings[1 - index]!.rules!.condition),
+    ),
+  );
+  return a && b ? [doubt(contrast('What the rules turn on', a[0], b[0]))] : [];
 }
 
-export const agreeOnTies = ([kalshi, polymarket]: Both<Rules | undefined>): boolean =>
-  kalshi?.clauses.has(TIE) === true && kalshi.clauses.get(TIE) === polymarket?.clauses.get(TIE);
+const onlyLine = (amounts: readonly Amount[] = []): Amount[] | undefined =>
+  amounts.length === 1 && isOneSided(amounts[0]!) ? [{ ...amounts[0]!, isLevel: false }] : undefined;
+
+/** The rules' one threshold, against the other's and against its own title's. */
+function compareLines(readings: Both<Reading>, measure: Measure, isTurned: boolean): Finding[] {
+  const inRules = readings.map(({ rules }) => onlyLine(rules?.amounts));
+  const findings = readings.flatMap(({ question }, index) => {
+    const [stated, ruled] = [onlyLine(question.amounts), inRules[index]];
+    if (!stated || !ruled || question.negations > 0) return [];
+    const own = compareAmounts([stated, ruled], measure);
+    return hasConflict(own.findings) || own.inverted
+      ? [
+          doubt(
+            `${sideNames[index]}'s title says "${stated[0]!.text}", but its rules say "${ruled[0]!.text}".`,
+          ),
+        ]
+      : [];
+  });
+  const [a, b] = inRules;
+  if (!a || !b || isTurned) return findings;
+  const both = compareAmounts([a, b], measure);
+  const differ = both.inverted || both.findings.some(({ kind }) => kind === 'conflict' || kind === 'doubt');
+  return differ
+    ? [...findings, doubt(contrast("The rules' threshold", `"${a[0]!.text}"`, `"${b[0]!.text}"`))]
+    : findings;
+}
 
 function compareDates(readings: Both<Reading>): Finding[] {
   const [a, b] = readings.map((reading) => deadlineInRules(reading)?.last);
@@ -75,18 +103,51 @@ function checkOwnDeadline(reading: Reading, index: number): Finding[] {
     : [];
 }
 
-/** What equal titles can hide in the sentence that says when each pays. */
-export function compareConditions(readings: Both<Reading>): Finding[] {
+/** A title's day, month or year, where its rules name only others of that kind. */
+function checkOwnPeriod({ question, rules }: Reading, index: number): Finding[] {
+  const [stated, ...more] = question.periods;
+  if (!stated?.hasYear || more.length > 0 || !/^(?:day|span|year)$/.test(stated.kind)) return [];
+  const inRules = rules?.periods.filter(({ hasYear }) => hasYear) ?? [];
+  const isApart =
+    inRules.some(({ kind }) => kind === stated.kind) &&
+    inRules.every(({ first, last }) => last < stated.first || first > stated.last);
+  return isApart
+    ? [doubt(`${sideNames[index]}'s title says "${stated.text}", but its rules say "${inRules[0]!.text}".`)]
+    : [];
+}
+
+/** A title that asks whether a line is ever reached, over rules that read it on one day. */
+function checkOwnTouch({ question, rules }: Reading, index: number): Finding[] {
+  const [day, ...more] = rules?.periods ?? [];
+  const isReadOnce = day?.kind === 'day' && more.length === 0 && /^on /i.test(day.text);
+  return isReadOnce && question.amounts.length > 0 && question.periods[0]?.kind === 'by'
+    ? [
+        doubt(
+          `${sideNames[index]}'s title says "${question.periods[0].text}", but its rules say "${day.text}".`,
+        ),
+      ]
+    : [];
+}
+
+/** What equal titles can hide in the sentence that says when each pays. `isTurned` titles ask opposite things. */
+export function compareConditions(readings: Both<Reading>, measure: Measure, isTurned: boolean): Finding[] {
   const [kalshi, polymarket] = [readings[0].rules, readings[1].rules];
-  if (!kalshi || !polymarket) return readings.flatMap(checkOwnDeadline);
+  const findings = [
+    ...readings.flatMap(checkOwnDeadline),
+    ...readings.flatMap(checkOwnPeriod),
+    ...readings.flatMap(checkOwnTouch),
+    ...compareLines(readings, measure, isTurned),
+  ];
+  if (!kalshi || !polymarket) return findings;
   const rules = [kalshi, polymarket];
-  const findings = [...compareDates(readings), ...readings.flatMap(checkOwnDeadline)];
+  findings.push(...compareDates(readings), ...compareSteps(readings));
 
   const [a, b] = rules.map(({ amounts }) =>
     amounts.filter(({ unit }) => unit !== '').flatMap(({ low, high }) => [low, high].filter(Number.isFinite)),
   ) as [number[], number[]];
   const isNear = (one: number, other: number): boolean => Math.abs(one - other) <= Math.abs(one) * 1e-5;
-  if (a.length > 0 && b.length > 0 && !a.some((one) => b.some((other) => isNear(one, other))))
+  const isOneLine = rules.every(({ amounts }) => onlyLine(amounts)) && !isTurned;
+  if (!isOneLine && a.length > 0 && b.length > 0 && !a.some((one) => b.some((other) => isNear(one, other))))
     findings.push(doubt(contrast("The rules' threshold", a.join(' and '), b.join(' and '))));
 
   for (const [turn, mention] of TURNS) {
@@ -95,7 +156,11 @@ export function compareConditions(readings: Both<Reading>): Finding[] {
         mention.test(own.condition) &&
         !mention.test(`${readings[1 - at]!.side.title} ${rules[1 - at]!.text}`),
     );
-    if (index >= 0) findings.push(doubt(`Only ${sideNames[index]}'s rules turn on ${turn}.`));
+    // Both titles already say that a touch is enough.
+    const isSaid =
+      turn === 'any moment' &&
+      readings.every(({ question }) => question.words.some(({ key }) => key === 'reach'));
+    if (index >= 0 && !isSaid) findings.push(doubt(`Only ${sideNames[index]}'s rules turn on ${turn}.`));
   }
 
   const [ours, theirs] = rules.map((own, index) => {
@@ -108,10 +173,7 @@ export function compareConditions(readings: Both<Reading>): Finding[] {
     return own.words
       .filter(
         ({ key, shown, isName }) =>
-          isName &&
-          /^[A-Z]/.test(shown) &&
-          !known.has(key) &&
-          !other.rules!.text.includes(shown.toLowerCase()),
+          isName && !/^\d/.test(shown) && !known.has(key) && !other.rules!.text.includes(shown.toLowerCase()),
       )
       .map(({ shown }) => shown);
   }) as [string[], string[]];

@@ -1,4 +1,4 @@
-import { isoDate, yearOf, type Clock, type Day } from './calendar.ts';
+import { DAY_MS, instantOf, isoDate, yearOf, type Clock, type Day } from './calendar.ts';
 import type { Period } from './periods.ts';
 import type { Reading } from './reading.ts';
 import { agreement, conflict, contrast, doubt, note, sideNames, type Both, type Finding } from './side.ts';
@@ -7,8 +7,25 @@ import { keyOf } from './words.ts';
 
 const [CONTEST, ELECTION] = [contestWords, electionWords].map((words) => new Set([...words].map(keyOf)));
 
+const EVENT = new Set([
+  'election',
+  'oscar',
+  'grammy',
+  'emmy',
+  'draft',
+  'cup',
+  'championship',
+  'playoff',
+  'primary',
+]);
+
 /** Two editions of a yearly contest close further apart than this, and one edition seldom does. */
 const SAME_EDITION_DAYS = 45;
+/** Kalshi leaves more room after a contest than Polymarket, so it seldom closes first by more than this. */
+const KALSHI_FIRST_DAYS = 14;
+/** A market that closes this long before its title's deadline may not be about all of that time. */
+const EARLY_CLOSE_DAYS = 31;
+const SAME_MOMENT_MS = 5 * 60_000;
 
 const says = ({ question }: Reading, words: ReadonlySet<string>): boolean =>
   question.words.some(({ key }) => words.has(key) || (words === ELECTION && key.startsWith('district:')));
@@ -70,6 +87,8 @@ function compareStated([a, b]: Both<Period>, isContest: boolean, isFootball: boo
     const text = `${both} The time of day differs, or only one title gives it.`;
     return a.clock && a.clock.zone === b.clock?.zone ? conflict(text) : doubt(text);
   }
+  // A contest may be held more than once before a deadline.
+  if (kinds === 'by year' && isContest) return doubt(both);
   if (a.kind === b.kind && a.first === b.first) return agreement(both);
   if (kinds === 'by year') return note(`${both} They are the same only once that year has begun.`);
   return kinds === 'by span' ? doubt(both) : conflict(both);
@@ -89,7 +108,8 @@ function compareCloses(readings: Both<Reading>, isContest: boolean): Finding {
   const [a, b] = readings.map(({ question }) => question.closeDay);
   if (a === undefined || b === undefined) return doubt('Nothing shows that both are about the same time.');
   const both = contrast('The close', isoDate(a), isoDate(b));
-  if (Math.abs(a - b) <= (isContest ? SAME_EDITION_DAYS : 1)) return agreement(both);
+  if (isContest ? a - b <= SAME_EDITION_DAYS && b - a <= KALSHI_FIRST_DAYS : Math.abs(a - b) <= 1)
+    return agreement(both);
   // Kalshi keeps an election open for a year, in case it is contested, and no seat is fought in two years running.
   if (isContest && says(readings[0], ELECTION!) && Math.abs(a - b - 365) <= 7)
     return note(`${both} Kalshi closes elections a year late.`);
@@ -112,8 +132,12 @@ function compareEditions(readings: Both<Reading>): Finding {
   if (year === undefined || closeDay === undefined) return byCloses;
   const text = `One is for ${year}, and the other names no year and closes on ${isoDate(closeDay)}.`;
   if (yearOf(closeDay) < year) return conflict(text);
+  // An election or a numbered ceremony is held once in its year, but a season runs into the next.
+  const isOnceAYear =
+    says(readings[0], ELECTION!) ||
+    readings.some(({ side }) => /\b\d\d(?:st|nd|rd|th) [A-Z]/.test(side.title));
   const hasBothCloses = readings.every(({ question }) => question.closeDay !== undefined);
-  return hasBothCloses || yearOf(closeDay) !== year ? byCloses : agreement(text);
+  return (hasBothCloses && !isOnceAYear) || yearOf(closeDay) !== year ? byCloses : agreement(text);
 }
 
 function compareDeadlines(readings: Both<Reading>): Finding {
@@ -133,6 +157,44 @@ function compareDeadlines(readings: Both<Reading>): Finding {
   const isDeadline =
     (known.kind === 'by' || known.kind === 'year') && !known.isVague && clockText(known.clock) === '';
   return isDeadline && closesAt(known.last, closeDay) ? note(text) : doubt(text);
+}
+
+function checkOwnClose(reading: Reading, index: number): Finding[] {
+  const { closeDay, periods } = reading.question;
+  const deadline = periods.find(
+    ({ kind, hasYear, isVague }) => (kind === 'by' || kind === 'year') && hasYear && !isVague,
+  );
+  if (!deadline || closeDay === undefined || deadline.last - closeDay <= EARLY_CLOSE_DAYS) return [];
+  // Polymarket often leaves an old close on a market whose rules give the true deadline.
+  const isYearOfEvent =
+    deadline.kind === 'year' && yearOf(closeDay) === yearOf(deadline.last) && says(reading, EVENT);
+  if (
+    isYearOfEvent ||
+    says(reading, CONTEST!) ||
+    reading.rules?.periods.some(({ last }) => Math.abs(last - deadline.last) <= 1)
+  )
+    return [];
+  return [
+    doubt(`${sideNames[index]}'s title says "${deadline.text}", but it closes on ${isoDate(closeDay)}.`),
+  ];
+}
+
+/** What is read on one day can be read at two hours of it. For a price, the close tells the hour if nothing else does. */
+export function compareMoments(readings: Both<Reading>, isPrice: boolean): Finding[] {
+  if (!readings.every(({ question }) => question.periods[0]?.kind === 'day'))
+    return readings.flatMap(checkOwnClose);
+  const [a, b] = readings.map(({ question, rules, side }) => {
+    const { last, clock: inTitle } = question.periods[0]!;
+    const clock = inTitle ?? rules?.periods[0]?.clock;
+    if (clock) return instantOf(last, clock);
+    // A close at midnight UTC is only a date.
+    return isPrice && side.closeAtMs !== undefined && side.closeAtMs % DAY_MS !== 0
+      ? side.closeAtMs
+      : undefined;
+  });
+  return a !== undefined && b !== undefined && Math.abs(a - b) > SAME_MOMENT_MS
+    ? [doubt(contrast('The moment', new Date(a).toISOString(), new Date(b).toISOString()))]
+    : [];
 }
 
 /** Two questions are the same only if something shows that they are about the same time. */

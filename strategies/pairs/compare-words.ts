@@ -1,11 +1,12 @@
 import type { Reading } from './reading.ts';
+import { swapsRoles } from './roles.ts';
 import { agreement, conflict, contrast, doubt, note, sideNames, type Both, type Finding } from './side.ts';
 import { quoted } from './text.ts';
-import { kindWords, narrowing } from './vocabulary.ts';
+import { kindWords, narrowing, optionalWords } from './vocabulary.ts';
 import { keyOf, type Word } from './words.ts';
 
 const keysOf = (words: Iterable<string>): Set<string> => new Set([...words].map(keyOf));
-const [KINDS, NARROWING] = [keysOf(kindWords), keysOf(narrowing)];
+const [KINDS, NARROWING, OPTIONAL] = [keysOf(kindWords), keysOf(narrowing), keysOf(optionalWords)];
 const ANYONE_ELSE = keysOf(['other', 'another', 'else', 'someone', 'field']);
 
 const EDITION = /^\d\d(?:st|nd|rd|th)$/;
@@ -24,12 +25,13 @@ function isSpeltAlike(one: string, other: string): boolean {
 /** The words of `own` that `other` lacks and that are not mere manner. */
 function unshared(own: readonly Word[], other: readonly Word[]): Word[] {
   const theirs = new Set(other.map(({ key }) => key));
+  if (own.every(({ key }) => theirs.has(key))) return [];
   const joined = new Set(other.slice(1).map(({ key }, index) => other[index]!.key + key));
   const isSharedName = (word: Word | undefined): boolean =>
     word !== undefined && word.isName && theirs.has(word.key);
   return own.filter(({ key }, index) => {
     const [before, after] = [own[index - 1], own[index + 1]];
-    if (theirs.has(key) || joined.has(key)) return false;
+    if (theirs.has(key) || joined.has(key) || OPTIONAL.has(key)) return false;
     if (theirs.has(`${before?.key}${key}`) || theirs.has(`${key}${after?.key}`)) return false;
     if (KINDS.has(key) && (isSharedName(before) || (key === 'team' && isSharedName(after)))) return false;
     // A ceremony's number says no more than its year, which is compared with the times.
@@ -44,37 +46,9 @@ function unshared(own: readonly Word[], other: readonly Word[]): Word[] {
   });
 }
 
-/** "Russia invades Ukraine" and "Ukraine invades Russia" have the same words. */
-function swapsRoles([kalshi, polymarket]: Both<readonly Word[]>): boolean {
-  const order = (own: readonly Word[], other: readonly Word[]): Word[] =>
-    own.filter(({ key }) => other.some((word) => word.key === key));
-  const [a, b] = [order(kalshi, polymarket), order(polymarket, kalshi)];
-  const has = (key: string): boolean => a.some((word) => word.key === key);
-  // In a list, such as "cut, pause, cut" or "D Senate, R House", every place counts.
-  const isList =
-    a.filter(({ key }) => /^(?:\d|.$)/.test(key)).length > 1 ||
-    [a, b].some((words) => new Set(words.map(({ key }) => key)).size < words.length);
-  if (has('or') || isList || (has('democrat') && has('republican')))
-    return a.map(({ key }) => key).join() !== b.map(({ key }) => key).join();
-
-  const placeIn = (words: readonly Word[], key: string): number =>
-    words.findIndex((word) => word.key === key);
-  const isPartedByVerb = (words: readonly Word[], from: number, to: number): boolean =>
-    words.slice(from + 1, to).some(({ isName }) => !isName);
-  const names = a.filter(({ isName }) => isName).map(({ key }) => key);
-  return names.some((first) =>
-    names.some((second) => {
-      const [a1, a2, b1, b2] = [placeIn(a, first), placeIn(a, second), placeIn(b, first), placeIn(b, second)];
-      if (a1 >= a2 || b1 <= b2) return false;
-      const [partedInA, partedInB] = [isPartedByVerb(a, a1, a2), isPartedByVerb(b, b2, b1)];
-      // A name that is the subject on one side must not follow the verb on the other, behind a new subject.
-      return (
-        (partedInA && partedInB) ||
-        (a1 === 0 && b2 === 0 && (partedInA || partedInB) && !has('win') && !has('nomine'))
-      );
-    }),
-  );
-}
+/** A name that the rules give only as one of several choices is not what they require. */
+const isRequired = (key: string, words: readonly Word[] = []): boolean =>
+  words.some((word, index) => word.key === key && word.follows !== 'or' && words[index + 1]?.key !== 'or');
 
 /** `readings` lets a name in one title be found in the other side's rules or ticker. */
 export function compareWords(words: Both<readonly Word[]>, readings?: Both<Reading>): Finding[] {
@@ -86,7 +60,7 @@ export function compareWords(words: Both<readonly Word[]>, readings?: Both<Readi
     const isImplied = ({ key, isName }: Word): boolean =>
       isName &&
       !NARROWING.has(key) &&
-      (key === other?.question.league || (other?.rules?.words.some((word) => word.key === key) ?? false));
+      (key === other?.question.league || isRequired(key, other?.rules?.words));
     const implied = own.filter(isImplied);
     if (implied.length > 0)
       findings.push(

@@ -320,6 +320,232 @@ table('rules', [
   ['unsure', ruled(kalshiRule), ruled(polymarketRule.replace('"Yes"', '"No"'))],
 ]);
 
+table('small words and their order', [
+  [
+    'unsure',
+    'Will Ada Quill announce she will not run in 2032?',
+    'Will Ada Quill announce she will run in 2032?',
+  ],
+  [
+    'unsure',
+    'Will Congress pass a budget that does not cut taxes in 2031?',
+    'Will Congress pass a budget that cuts taxes in 2031?',
+  ],
+  [
+    'unsure',
+    'Will a Republican not vote for the bill in 2031?',
+    'Will a Republican vote for the bill in 2031?',
+  ],
+  [
+    'unsure',
+    'Will the Senate vote on the Tarn Act in 2031?',
+    'Will the Senate vote for the Tarn Act in 2031?',
+  ],
+  ['unsure', 'Will Bo Reed play for Spain in 2031?', 'Will Bo Reed play in Spain in 2031?'],
+  ['unsure', 'Will Acme move from Ohio to Texas in 2031?', 'Will Acme move from Texas to Ohio in 2031?'],
+  ['unsure', 'Will ETH/BTC be above 0.05 on March 3, 2031?', 'Will BTC/ETH be above 0.05 on March 3, 2031?'],
+  [
+    'unsure',
+    'Will Quill and Reed be the 2032 Democratic ticket?',
+    'Will Reed and Quill be the 2032 Democratic ticket?',
+  ],
+  [
+    'unsure',
+    'Will Bitcoin be above $100k through June 30, 2031?',
+    'Will Bitcoin be above $100k by June 30, 2031?',
+  ],
+  ['unsure', 'Will Peru win the World Cup in 2034?', 'Will Peru win the World Cup before 2035?'],
+  ['unsure', 'Will Israel strike Iran and Iraq in 2031?', 'Will Israel and Iraq strike Iran in 2031?'],
+  ['unsure', 'Will the US sell Tarn to China in 2031?', 'Will the US sell China to Tarn in 2031?'],
+  [
+    'unsure',
+    'Will Ada Quill replace Bo Reed with Cy Moss in 2031?',
+    'Will Ada Quill replace Cy Moss with Bo Reed in 2031?',
+  ],
+
+  ['unsure', 'Will Acme buy a rival before 2031?', 'Will a rival buy Acme before 2031?'],
+  ['unsure', 'Will the Fed cut rates to 3% in 2031?', 'Will the Fed cut rates by 3% in 2031?'],
+  ['aligned', 'Will Quill and Reed meet before 2031?', 'Will Reed meet with Quill before 2031?'],
+  ['aligned', 'Will Ada Quill leave as CEO of Acme before 2031?', 'Ada Quill out as Acme CEO before 2031?'],
+  ['inverted', 'Will the Fed cut rates in 2031?', 'Will no Fed rate cuts happen in 2031?'],
+]);
+
+table("an event's title and its market's answer", [
+  ['aligned', 'Who will IPO before 2031?: Acme', 'Acme IPO before 2031?'],
+  ['aligned', 'Which companies will be acquired before 2031?: Acme', 'Will Acme be acquired before 2031?'],
+  ['aligned', '2031 Game of the Year?: Tarn II', 'Will Tarn 2 win Game of the Year 2031?'],
+  ['unsure', '2031 Game of the Year nominees?: Tarn II', 'Will Tarn 2 win Game of the Year 2031?'],
+  [
+    'aligned',
+    'Which party will win the U.S. House in 2030?: Democratic party',
+    'Will the Democrats control the House after the 2030 Midterm elections?',
+  ],
+  [
+    'aligned',
+    'Will Democrats win the 2030 Ohio Senate race?: Democratic party',
+    'Will the Democrats win the Ohio Senate race in 2030?',
+  ],
+  [
+    'aligned',
+    '2031 Stanley Cup Champion?: Boston Bruins',
+    'Will the Boston Bruins win the 2031 NHL Stanley Cup?',
+  ],
+  [
+    'aligned',
+    'How high will Bitcoin get in 2031?: Above $149,999.99',
+    'Will Bitcoin reach $150,000 in 2031?',
+  ],
+  ['aligned', 'How low will Bitcoin get in 2031?: Below $50,000', 'Will Bitcoin dip to $50,000 in 2031?'],
+  ['different', 'How low will Bitcoin get in 2031?: Below $50,000', 'Will Bitcoin reach $50,000 in 2031?'],
+  [
+    'aligned',
+    'Will the high temp in Oslo be >70° on Jul 3, 2031?: 71° or above',
+    'Will the highest temperature in Oslo be 71°F or higher on July 3, 2031?',
+  ],
+  [
+    'inverted',
+    'Will the high temp in Oslo be >70° on Jul 3, 2031?',
+    'Will the highest temperature in Oslo be 70°F or below on July 3, 2031?',
+  ],
+  [
+    'different',
+    'Will the high temp in Oslo be >70° on Jul 3, 2031?',
+    'Will the highest temperature in Oslo be 70°F or higher on July 3, 2031?',
+  ],
+]);
+
+const titled = (title: string, kalshi: string, polymarket: string): [Given, Given] => [
+  { title, rules: kalshi && `If ${kalshi}, then the market resolves to Yes.` },
+  { title, rules: `This market will resolve to "Yes" if ${polymarket}.` },
+];
+const gas = 'Will gas be above $4 in June 2031?';
+const gold = 'Will gold be above $4,000 on March 3, 2031?';
+
+table('what equal titles hide', [
+  [
+    'aligned',
+    ohio('', {
+      id: 'GOVOH-30-D',
+      rules: 'If a Democrat is sworn in for the term beginning in 2031, then the market resolves to Yes.',
+    }),
+    ohio('in 2030', { rules: 'This market will resolve according to the winner of the 2030 election.' }),
+  ],
+  [
+    'unsure',
+    {
+      title: btc('above $100k', 'by end of 2031'),
+      rules: 'If Bitcoin is above $100,000 on Jan 1, 2032, the market resolves to Yes.',
+    },
+    'Will Bitcoin reach $100k by December 31, 2031?',
+  ],
+  [
+    'unsure',
+    {
+      title: 'Will Acme release the Tarn 2 in 2031?',
+      rules: 'If Acme releases a Tarn 2, plain or Max, the market resolves to Yes.',
+    },
+    'Will Acme release the Tarn 2 Max in 2031?',
+  ],
+  [
+    'unsure',
+    { title: 'Pro Basketball Champion: Minnesota', id: 'KXWNBA-31-MIN' },
+    'Will the Minnesota Timberwolves win the 2031 NBA Finals?',
+  ],
+  [
+    'unsure',
+    ruled(`${kalshiRule} An announcement does not count.`),
+    ruled(`${polymarketRule} An announcement will resolve this market to "Yes".`),
+  ],
+  [
+    'aligned',
+    { title: 'Will Acme be acquired this year?: Before 2032', close: '2032-01-01T15:00Z' },
+    'Will Acme be acquired before 2032?',
+  ],
+  [
+    'aligned',
+    ...titled(cpi('above 3%'), 'CPI is above 3% in March 2031', 'CPI is more than 3.0% in March 2031'),
+  ],
+  ['unsure', ...titled(cpi('above 3%'), 'CPI is above 3% in March 2031', 'CPI is 3% or more in March 2031')],
+  ['unsure', ...titled(cpi('above 3%'), 'CPI is above 3% in March 2031', 'CPI is above 3% in April 2031')],
+  ['unsure', ...titled(cpi('above 3%'), '', 'CPI is above 3.5% in March 2031')],
+  [
+    'unsure',
+    ...titled(
+      'Will Acme sell over 400,000 cars in 2031?',
+      'Acme sells more than 400,000 cars',
+      'Acme sells more than 450,000 cars',
+    ),
+  ],
+  ['unsure', ...titled(gas, 'gas is above $4 on June 30, 2031', 'gas is above $4 on any day in June 2031')],
+  [
+    'aligned',
+    ...titled(
+      gold,
+      'gold is above $4,000 at 12 PM ET on March 3, 2031',
+      'gold is above $4,000 at 12:00 ET on March 3, 2031',
+    ),
+  ],
+  [
+    'unsure',
+    ...titled(
+      gold,
+      'gold is above $4,000 at 5 PM ET on March 3, 2031',
+      'gold is above $4,000 at 12:00 ET on March 3, 2031',
+    ),
+  ],
+  [
+    'unsure',
+    ...titled(
+      'Will Acme IPO before 2032?',
+      'Acme confirms an IPO',
+      'Acme completes an IPO, as shown by its announcements',
+    ),
+  ],
+  [
+    'unsure',
+    ...titled(
+      'Will the Tarn Act pass in 2031?',
+      'the Tarn Act is signed into law',
+      'the Tarn Act is approved by either chamber',
+    ),
+  ],
+  [
+    'unsure',
+    ...titled(
+      'Recession in 2031?',
+      'there are two consecutive quarters of decline',
+      'a recession is declared',
+    ),
+  ],
+  [
+    'unsure',
+    ...titled(
+      'Will Quill win the 1st round in 2031?',
+      'Quill has the most votes',
+      'Quill has a majority of the votes',
+    ),
+  ],
+  [
+    'unsure',
+    ...titled(
+      'Will Quill win Best Actor in 2031?',
+      'Quill wins at the BAFTA Film Awards',
+      'Quill wins at the Academy Awards',
+    ),
+  ],
+  [
+    'unsure',
+    { title: btc('above $150k'), close: '2031-03-03T22:00Z' },
+    { title: btc('above $150k'), close: '2031-03-03T17:00Z' },
+  ],
+  ['unsure', bridge('in 2031', { close: '2031-12-31' }), bridge('in 2031', { close: '2031-06-30' })],
+  [
+    'unsure',
+    { title: 'Will Ada Quill win the election?', close: '2031-03-01' },
+    { title: 'Will Ada Quill win the election?', close: '2031-04-10' },
+  ],
+]);
+
 const nba = (yes: string, series = 'GAME') => ({
   id: `kalshi:KXNBA${series}-31JAN09UTADEN-X`,
   title: `Utah at Denver: ${yes}`,

@@ -14,7 +14,7 @@ export interface Judgement {
   readonly findings: readonly Finding[];
 }
 
-function compare(readings: Both<Reading>): Comparison {
+function compare(readings: Both<Reading>, isBrief: boolean): Comparison {
   const [kalshi, polymarket] = readings;
   if (readings.some(({ side }) => side.title.trim() === ''))
     return { findings: [doubt('A title is missing.')] };
@@ -27,13 +27,14 @@ function compare(readings: Both<Reading>): Comparison {
   const assumed = isOnPlayer ? gameOf(polymarket.side, false, kalshi.game.teams) : undefined;
   if (kalshi.game && assumed) return compareGames([kalshi.game, assumed], readings);
 
-  const comparison = compareQuestions(readings);
+  const comparison = compareQuestions(readings, isBrief);
   if (!kalshi.game && !polymarket.game) return comparison;
   return { ...comparison, findings: [...comparison.findings, doubt('Only one could be read as a game.')] };
 }
 
-export function judgeReadings(readings: Both<Reading>): Judgement {
-  const { findings, inverted } = compare(readings);
+/** `isBrief` gives the same verdict sooner, with only some of the reasons for "different". */
+export function judgeReadings(readings: Both<Reading>, isBrief = false): Judgement {
+  const { findings, inverted } = compare(readings, isBrief);
   const sorted = findings.toSorted(
     (one, other) => findingKinds.indexOf(one.kind) - findingKinds.indexOf(other.kind),
   );

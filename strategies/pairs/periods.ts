@@ -60,7 +60,7 @@ function boundsOf(
       : month
         ? nearestYear(month, Number(found.date ?? 15), near)
         : yearOf(near - 90);
-  const known = written ? Number(written) : (statedYear ?? guessed);
+  const known = written ? Number(written) : ((found.thisYear ? undefined : statedYear) ?? guessed);
   const [year, hasYear] = [known ?? ANY_YEAR, known !== undefined];
 
   if (found.date) {
@@ -115,7 +115,8 @@ export function takePeriods(text: string, near: Day | undefined): { periods: Per
         add({ kind: 'by', first: first - 1, isVague: true });
       else if (/before|by|later|until|through/.test(relation)) add({ kind: 'by', first: last });
       else add(found.end ? { kind: 'day', first: last } : {});
-      return ' , ';
+      // What lasts until a day is not what happens by it.
+      return /^(?:until|through)$/.test(relation) ? ' until , ' : ' , ';
     });
   return periods.length === 0 && clock ? { periods, rest: text } : { periods, rest };
 }

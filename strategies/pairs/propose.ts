@@ -131,7 +131,7 @@ export function* searchForPairs(
     const reading = new Reading(side, true);
     for (const { market, likeness } of index.mostAlike(keysOf(reading))) {
       if (likeness < LIKENESS_MIN) continue;
-      const judgement = judgeReadings([reading, readings[market]!]);
+      const judgement = judgeReadings([reading, readings[market]!], true);
       if (judgement.verdict !== 'different')
         found.push({ ...judgement, kalshi: side.id, polymarket: polymarket[market]!.id, likeness });
     }

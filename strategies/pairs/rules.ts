@@ -52,7 +52,7 @@ function payoutIn(sentence: string): string | undefined {
 const countsIn = (sentence: string): string | undefined =>
   /\b(?:not|excludes?|excluding|excluded)\b/.test(sentence)
     ? 'does not count'
-    : /\b(?:counts?|qualif|includ|suffic)/.test(sentence)
+    : /\b(?:counts?|qualif|includ|suffic|resolve this market to "?yes)/.test(sentence)
       ? 'counts'
       : undefined;
 
@@ -91,6 +91,8 @@ export function rulesOf(
     sentences.find((each) => /\b(?:resolves?|settles?)\b/i.test(each)) ?? sentences[0]!
   ).slice(0, CONDITION_READ);
   const core = condition
+    // A term begins in the year after its election.
+    .replace(/\bterm (?:beginning|starting|that begins) (?:in|on) (?:\w+ )?(?:\d\d?, )?20\d\d/i, 'term')
     .replace(/\([^)]*\)|\b(?:including|such as|regardless|except|excluding|otherwise)\b.*/gi, ' ')
     .replace(
       /(?:then )?th(?:is|e) market (?:will )?(?:resolves?|settles?)(?: to| according to)?(?: "?(?:yes|no)\b"?)?|^if\b/gi,
@@ -99,14 +101,17 @@ export function rulesOf(
   const dated = takePeriods(markDistricts(withMonthNames(core)), near);
   const { amounts, rest } = takeAmounts(dated.rest);
 
+  const text = whole.toLowerCase();
   const clauses = new Map<string, string>();
-  for (const sentence of sentences.map((each) => each.toLowerCase())) {
-    for (const [subject, mention, treatmentIn] of CLAUSES) {
-      const treatment = clauses.has(subject) || !mention.test(sentence) ? undefined : treatmentIn(sentence);
-      if (treatment !== undefined) clauses.set(subject, treatment);
+  for (const [subject, mention, treatmentIn] of CLAUSES.filter(([, each]) => each.test(text))) {
+    for (const sentence of sentences) {
+      const lower = sentence.toLowerCase();
+      const treatment = mention.test(lower) ? treatmentIn(lower) : undefined;
+      if (treatment === undefined) continue;
+      clauses.set(subject, treatment);
+      break;
     }
   }
-  const text = whole.toLowerCase();
   const sources = SOURCES.filter(([, mention]) => mention.test(text)).map(([name]) => name);
   return { condition, words: wordsOf(rest, league), periods: dated.periods, amounts, text, sources, clauses };
 }

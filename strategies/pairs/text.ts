@@ -11,6 +11,7 @@ const PLAIN_LETTERS: Record<string, string> = {
 
 /** One spelling for accents, quotes, dashes and spaces. Case is kept, since it marks names. */
 export function plain(text: string): string {
+  if (!/[^ -~]/.test(text) && !text.includes('  ')) return text.trim();
   const spaced = text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
   if (/^[ -~]*$/.test(spaced)) return spaced;
   return spaced

@@ -1,10 +1,12 @@
 /** Everyday wording of both venues, by subject. Nothing here names a market. */
 
-const OFFICE = 'president|governor|senate|house|mayor|attorneygeneral|district:\\S+';
+const OFFICE = 'president|governor|senate|house|mayor|attorneygeneral|secretary of state|district:\\S+';
+
+const COINS = 'bitcoin|ethereum|solana|xrp|dogecoin|bnb|cardano|chainlink|litecoin|hyperliquid|zcash';
 
 const rewrite = (from: string, to: string): readonly [RegExp, string] => [
-  new RegExp(`(?<= )(?:${from})(?= )`, 'g'),
-  to,
+  new RegExp(` (?:${from})(?= )`, 'g'),
+  ` ${to}`,
 ];
 
 /** Applied in order to a title in lower case, with a space on each side of every word. */
@@ -20,6 +22,9 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
     '',
   ),
   rewrite('zelenskyy|zelenskiy', 'zelensky'),
+  rewrite('leaves? office|leaves?(?= as )', 'out'),
+  // Here the small word is the meaning: to vote on a bill is not to vote for it.
+  rewrite('(vote)s? (on)|(play|fight|work)s? (for)', '$1$2$3$4'),
 
   // Elections
   rewrite('(?:democrat(?:ics?|s)?|dems?)(?: party)?', 'democrat'),
@@ -49,7 +54,10 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
 
   // Rates and prices
   rewrite('federal reserve|fomc', 'fed'),
-  rewrite('(?:interest |federal funds |fed funds )?rates?', 'rate'),
+  rewrite('(?:current |interest |federal funds |fed funds )?rates?', 'rate'),
+  rewrite('rate (cut|hike)s?', '$1 rate'),
+  rewrite('(?:monetary )?policy(?= meeting )|real(?= gdp )|(?<=unemployment rate )u 3', ''),
+  rewrite('gdp (?:grows?|increases?|rises?)', 'gdp growth'),
   rewrite('(?:decreases?|lowers?|reduces?|cuts?)(?= (?:the |its )?rate )|decreases?', 'cut'),
   rewrite('(?:increases?|raises?|hikes?)(?= (?:the |its )?rate )', 'hike'),
   rewrite('no change|maintains?|unchanged|(?:hike|cut) rate nothing', 'unchanged'),
@@ -58,11 +66,11 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
   rewrite('btc', 'bitcoin'),
   rewrite('eth|ether', 'ethereum'),
   rewrite('sol', 'solana'),
+  rewrite('ripple(?= price )', 'xrp'),
+  rewrite('price range', 'price'),
+  rewrite('(?<=year )on record', 'ever'),
   rewrite('doge(?= price)', 'dogecoin'),
-  rewrite(
-    'price of (bitcoin|ethereum|solana|xrp|dogecoin)|(bitcoin|ethereum|solana|xrp|dogecoin) price',
-    '$1$2',
-  ),
+  rewrite(`price of (${COINS})|(${COINS}) price`, '$1$2'),
   rewrite('(?:highest|high|maximum|max) temp(?:erature)?', 'hightemperature'),
   rewrite('(?:lowest|low|minimum|min) temp(?:erature)?', 'lowtemperature'),
   rewrite('shut down', 'shutdown'),
@@ -82,7 +90,11 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
   rewrite('(?:mlb )?world series(?! of)', 'mlb championship'),
   rewrite('(?:nhl )?stanley cup(?: finals?)?', 'nhl championship'),
   rewrite('(w?nba|conference) (?:finals|title)', '$1 championship'),
-  rewrite('champions?(?! league)', 'championship'),
+  rewrite(
+    '(?:be|become)(?= (?:\\S+ ){0,6}champions? (?!league ))(?!.* (?:wins?|beat|in|at) .*champion)',
+    'win',
+  ),
+  rewrite('(?:championship )?champions?(?! league)', 'championship'),
   rewrite('(?:mens )?(?:fifa )?(?:mens )?world cup', 'world cup'),
   rewrite('uefa(?= (?:champions|europa|conference) )', ''),
   rewrite('epl|english premier league', 'premier league'),
@@ -97,6 +109,7 @@ export const phrases: readonly (readonly [RegExp, string])[] = [
     'qualify',
   ),
   rewrite('academy awards?|oscars', 'oscar'),
+  rewrite('(?<=eurovision )song contest', ''),
   rewrite('winners?|won|winning', 'win'),
   rewrite(
     'be(?: named)?(?= (?:\\S+ ){0,6}(?:mvp|of the year) )(?!.* (?:nominee|nominated|finalist) )',
@@ -116,6 +129,15 @@ export const fillers =
   setOf(`will the a an be is are been being to of for in on at as and x with there it its their his
   her do does have has get gets become becomes yes , who which what officially mens singles`);
 
+/** One venue may leave these out, as in "any part" or "a deal between". */
+export const optionalWords = setOf('any between happen occur');
+
+/** What two do together, so that it does not matter which is named first. */
+export const mutualWords = setOf('meet talk speak ceasefire merge marry');
+
+/** Things that come in whole numbers, so that "over 3" is "4 or more". */
+export const countedWords = setOf('seat hurricane tornado medal hightemperature lowtemperature');
+
 /** They say what kind of thing a name is, so one venue may leave them out after a name that both use. */
 export const kindWords = setOf(
   'award trophy title division tournament major championship season team esport gaming fc cf sc afc party meeting',
@@ -126,7 +148,7 @@ export const narrowing =
   setOf(`round primary nominee runoff lieutenant vice popular margin ballot stage group playoff
   semifinal quarterfinal women 2nd 3rd last mvp`);
 
-export const assets = setOf('bitcoin ethereum solana xrp dogecoin');
+export const assets = setOf(COINS.replaceAll('|', ' '));
 
 /** Questions with these words are about one edition of a contest. The others are about a deadline. */
 export const contestWords = setOf('win nominee qualify lead finish relegat promot championship mvp');
@@ -140,12 +162,16 @@ export const leagueHints = mapOf('al:mlb nl:mlb afc:nfl nfc:nfl');
 
 /** Single words with another spelling: numbers, and a country's adjective. */
 export const spellings = mapOf(`two:2 three:3 four:4 five:5 six:6 seven:7 eight:8 nine:9 ten:10
-  first:1st second:2nd third:3rd fourth:4th fifth:5th
+  ii:2 iii:3 iv:4 vi:6 vii:7 viii:8 first:1st second:2nd third:3rd fourth:4th fifth:5th
   argentine:argentina australian:australia brazilian:brazil canadian:canada chilean:chile chinese:china
   colombian:colombia french:france german:germany hungarian:hungary iranian:iran irish:ireland israeli:israel
   italian:italy japanese:japan korean:korea mexican:mexico peruvian:peru polish:poland portuguese:portugal
   romanian:romania russian:russia spanish:spain swedish:sweden turkish:turkey turkiye:turkey ukrainian:ukraine
-  venezuelan:venezuela`);
+  venezuelan:venezuela austrian:austria belgian:belgium bolivian:bolivia bulgarian:bulgaria czechia:czech
+  danish:denmark ecuadorian:ecuador finnish:finland greek:greece honduran:honduras icelandic:iceland iraqi:iraq
+  nigerian:nigeria norwegian:norway philippine:philippines scottish:scotland serbian:serbia slovak:slovakia
+  slovenian:slovenia swiss:switzerland syrian:syria taiwanese:taiwan thai:thailand welsh:wales
+  ghanaian:ghana indonesian:indonesia kenyan:kenya malaysian:malaysia pakistani:pakistan`);
 
 export const states =
   `AL Alabama,AK Alaska,AZ Arizona,AR Arkansas,CA California,CO Colorado,CT Connecticut,DE Delaware,

@@ -9,6 +9,8 @@ export interface Word {
   readonly isName: boolean;
   /** As in "be sued", which is not "sue". */
   readonly isPassive: boolean;
+  /** The word before it, even a small one, which can give its role: "to Texas", "and Iraq". */
+  readonly follows: string | undefined;
 }
 
 const DISTRICT_CODE = new RegExp(`\\b(${states.map(({ code }) => code).join('|')})-?(\\d\\d?|AL)\\b`, 'g');
@@ -29,7 +31,7 @@ export function markDistricts(text: string): string {
 
 /** One key for a word's plural and its forms as a verb. */
 export function keyOf(word: string): string {
-  if (word.length <= 3 || /\d/.test(word)) return word;
+  if (word.length <= 3 || !/[sdge]$/.test(word) || /\d/.test(word)) return word;
   const singular = word
     .replace(/ies$/, 'y')
     .replace(/(ch|sh|x|ss)es$/, '$1')
@@ -47,6 +49,7 @@ function tokensOf(text: string): string[] {
       .replace(/(?<![Mm]en|\b[A-Z])'s\b/g, '')
       .replace(/'/g, '')
       .replace(/&/g, ' and ')
+      .replace(/(?<=\b[A-Z]{3,4})\/(?=[A-Z]{3,4}\b)/g, ' per ')
       .match(/District:\w+|\d+\.\d+|[\p{L}\d]+|,/gu) ?? []
   );
 }
@@ -65,7 +68,7 @@ function withTeams(words: string[], league: string): string[] {
 }
 
 const NAMES_A_CONTEST =
-  /^(?:democrat|republican|president|governor|senate|house|mayor|attorneygeneral|fed|bitcoin|ethereum|solana|al|nl|w?nba|nfl|mlb|nhl)$/;
+  /^(?:democrat|republican|president|governor|senate|house|mayor|attorneygeneral|fed|bitcoin|ethereum|solana|al|nl|w?nba|nfl|mlb|nhl|oscar)$/;
 
 /** The words that carry a text's meaning, in order. `league` is that of the market, where its id tells. */
 export function wordsOf(text: string, league?: string): Word[] {
@@ -90,8 +93,9 @@ export function wordsOf(text: string, league?: string): Word[] {
   const isRateDecision = / (?:fed|ecb|bank) /.test(line) && / (?:cut|hike|unchanged) /.test(line);
   const hasDistrict = words.some((word) => word.startsWith('district:'));
 
-  return words
-    .filter((word, index) => {
+  return [...words.keys()]
+    .filter((index) => {
+      const word = words[index]!;
       // In capitals, as in "Serie A" or "the WHO", a small word is a name.
       if (index > 0 && capitals.get(word) === word.toUpperCase() && /^[a-z]/.test(word) && /[a-z]/.test(text))
         return true;
@@ -100,7 +104,9 @@ export function wordsOf(text: string, league?: string): Word[] {
       if (isRateDecision && word === 'fed') return words.indexOf(word) === index;
       return !fillers.has(word) && word !== hinted;
     })
-    .map((word) => ({
+    .map((index) => ({ word: words[index]!, follows: words[index - (words[index - 1] === 'the' ? 2 : 1)] }))
+    .map(({ word, follows }) => ({
+      follows,
       key: word.includes(':') ? word : keyOf(word),
       shown:
         capitals

@@ -1,6 +1,6 @@
 import { compareAmounts } from '../amounts.ts';
 import { DAY_MS, easternDay, HOUR_MS, isoDate } from '../calendar.ts';
-import { agreeOnTies, compareClauses } from '../compare-rules.ts';
+import { agreeOnTies, compareClauses } from '../compare-clauses.ts';
 import { compareWords } from '../compare-words.ts';
 import { questionOf } from '../question.ts';
 import type { Reading } from '../reading.ts';
