@@ -371,6 +371,7 @@ table('small words and their order', [
 ]);
 
 table("an event's title and its market's answer", [
+  ['different', 'How low will Bitcoin get in 2031?: $50,000', 'Will Bitcoin reach $50,000 in 2031?'],
   ['aligned', 'Who will IPO before 2031?: Acme', 'Acme IPO before 2031?'],
   ['aligned', 'Which companies will be acquired before 2031?: Acme', 'Will Acme be acquired before 2031?'],
   ['aligned', '2031 Game of the Year?: Tarn II', 'Will Tarn 2 win Game of the Year 2031?'],

@@ -70,8 +70,11 @@ function repeats(question: string, answer: string): boolean {
 function withAnswer(question: string, answer: string): string {
   if (/^yes$/i.test(answer) || repeats(question, answer)) return question;
   if (/^no$/i.test(answer)) return `${question} not`;
-  const [, moved, when] = /^How (?:high|low) will (.+?) (?:get|go)\b(.*)$/i.exec(question) ?? [];
-  if (moved !== undefined) return `Will ${moved} reach ${answer}${when}`;
+  const [, way, moved, when] = /^How (high|low) will (.+?) (?:get|go)\b(.*)$/i.exec(question) ?? [];
+  if (moved !== undefined) {
+    const isBareLow = way === 'low' && !/\b(?:below|under|less|lower)\b|[<≤]/i.test(answer);
+    return `Will ${moved} ${isBareLow ? 'dip to' : 'reach'} ${answer}${when}`;
+  }
   if (/^Where will /.test(question)) return `${question.slice('Where '.length)} in ${answer}`;
   // A prize's name alone asks who wins it.
   if (PRIZE.test(question) && !/\b(?:will|who|which|win|nomin|final|host|announc)/i.test(question))
