@@ -75,7 +75,7 @@ function withAnswer(question: string, answer: string): string {
     const isBareLow = way === 'low' && !/\b(?:below|under|less|lower)\b|[<≤]/i.test(answer);
     return `Will ${moved} ${isBareLow ? 'dip to' : 'reach'} ${answer}${when}`;
   }
-  if (/^Where will /.test(question)) return `${question.slice('Where '.length)} in ${answer}`;
+  if (question.startsWith('Where will ')) return `${question.slice('Where '.length)} in ${answer}`;
   // A prize's name alone asks who wins it.
   if (PRIZE.test(question) && !/\b(?:will|who|which|win|nomin|final|host|announc)/i.test(question))
     return `Will ${answer} win ${question}`;
