@@ -1,8 +1,10 @@
 import type { Selectable } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '#base/database/database.ts';
+import type { Size } from '#base/money/index.ts';
 import { cash, id, size } from '#core/actions/fields.ts';
 import { notFound, type InCompany } from '#core/actions/lookup.ts';
+import type { Outcome } from '#markets/order.ts';
 import { costOfPart, hedgedOf, progressOf, unwindLossOf } from '#strategies/baskets/progress.ts';
 import { authoredFields } from '../authorship.ts';
 import { depthSchema } from '../market-data/market-view.ts';
@@ -67,6 +69,17 @@ export const basketSchema = basketTermsSchema
 
 export type Basket = z.output<typeof basketSchema>;
 export type BasketRow = Selectable<Tables['baskets']>;
+
+/** The contracts of an outcome that the basket's other legs hedge, or are about to. What it stopped with unhedged is not among them. */
+export function heldAsLeg(
+  { legs, status, progress }: Pick<BasketRow, 'legs' | 'status' | 'progress'>,
+  market: string,
+  outcome: Outcome,
+): Size {
+  const own = progress[legs.findIndex((leg) => leg.market === market && leg.outcome === outcome)];
+  if (!own) return 0;
+  return status === 'working' ? own.matched : hedgedOf(progress);
+}
 
 export const basketTitles = legTitlesOf('baskets');
 

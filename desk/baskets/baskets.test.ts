@@ -7,6 +7,7 @@ import {
   expectStatus,
   openFund,
   order,
+  resting,
   trade,
   writeQuotes,
 } from '#testing/desk.ts';
@@ -171,13 +172,41 @@ test('the Trader sizes the ideas of a strategy with capital, within it, and leav
   expect(await company.list(`/baskets?market=${P}`)).toHaveLength(1);
 });
 
-test('a strategy that loses its capital gets no order from an approval that was already waiting', async () => {
+test("with no Trader at work, a strategy that loses its capital loses its agents' waiting and resting entries", async () => {
   const company = await pairedFund();
   const agent = await runningAgent(vigil, company, { role: 'trader' });
+  const rest = async (api: Api, price: string) => {
+    const { id } = await company.post('/forecasts', {
+      market: K,
+      strategy: 'trend',
+      probability: 0.8,
+      reason: 'A test.',
+    });
+    const { orderId } = await api.post('/proposals', order(K, 10, { ...resting, price, forecastId: id }));
+    return expectStatus(company, `/orders/${orderId}`, 'open');
+  };
+  const [ofPerson, ofAgent] = [await rest(company, '0.30'), await rest(agent.api, '0.31')];
   const idea = await company.post('/basket-ideas', { market: K, strategy: 'trend', legs, reason: 'A test.' });
   const waiting = await agent.api.post('/baskets', basket(legs, 400, { ideaId: idea.id }));
   await company.send('PUT', '/strategies/trend/capital', { capital: '0' });
-  await company.post(`/approvals/${waiting.approvalId}/approve`);
   expect(codesOf(await ended(company, waiting, 'denied'))).toEqual(['STRATEGY_IN_SHADOW']);
+  await expectStatus(company, `/orders/${ofAgent.id}`, 'cancelled');
+  expect((await company.get(`/orders/${ofPerson.id}`)).status).toBe('open');
+  expect(await company.list('/approvals?status=pending')).toEqual([]);
   await agent.finish();
+});
+
+test('pausing the second leg takes back a first order that has not filled', async () => {
+  // An order on sampled quotes waits for the next sample, and the thinner leg gets none for ten minutes.
+  const quotes = (second: number) => [
+    { market: K, bid: 0.38, ask: 0.4 },
+    ...(second % 600 === 0 ? [{ market: P, bid: 0.47, ask: 0.49, size: 4_000 }] : []),
+  ];
+  const company = await openFund(vigil.api, { recordings: [writeQuotes(vigil.dataDir, quotes)], speed: 1 });
+  await confirmPair(company, K, P);
+  const working = await company.post('/baskets', basket(legs, 100));
+  await company.post('/desk/pauses', { market: K, paused: true });
+  expect((await ended(company, working, 'missed')).statusReason).toContain('paused');
+  expect(await ordersOf(company, working)).toEqual(['buy 0 of 100 at polymarket']);
+  expect(await exposureOf(company)).toBe('0.00');
 });

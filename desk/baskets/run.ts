@@ -2,8 +2,8 @@ import type { Size } from '#base/money/index.ts';
 import { purchaseOf, type BasketTerms } from '#markets/basket.ts';
 import type { MarketBoard } from '#markets/board.ts';
 import type { OrderTerms } from '#markets/order.ts';
-import { describeReason, isPairedIfNeeded, judgeBasketOrder } from '#risk/index.ts';
-import type { GateRequest, RiskState, Verdict } from '#risk/index.ts';
+import { describeReason, judgeBasket, judgeBasketOrder } from '#risk/index.ts';
+import type { Denial, GateRequest, RiskState, Verdict } from '#risk/index.ts';
 import { BASKET_START_WITHIN_MS, nextBasketStep } from '#strategies/baskets/next-step.ts';
 import type { BasketStep, LegFacts } from '#strategies/baskets/next-step.ts';
 import { progressOf, type LegOrder } from '#strategies/baskets/progress.ts';
@@ -40,6 +40,7 @@ export class BasketRun {
   readonly #risk: RiskState;
   readonly #board: Pick<MarketBoard, 'get'>;
   #idleSinceMs: number | undefined;
+  #provisional: Size = 0;
 
   constructor(basket: RunTerms, risk: RiskState, board: Pick<MarketBoard, 'get'>) {
     this.#basket = basket;
@@ -75,9 +76,8 @@ export class BasketRun {
     const { terms, acceptedAtMs, approved } = this.#basket;
     const requests = terms.legs.map((leg) => requestFor(purchaseOf(leg, terms.size)));
     const { nowMs, guards } = requests[0]!;
-    this.#idleSinceMs = orders.some(({ isLive }) => isLive) ? undefined : (this.#idleSinceMs ?? nowMs);
     const facts = {
-      ...{ terms, collar: guards.collar, idleMs: nowMs - (this.#idleSinceMs ?? nowMs) },
+      ...{ terms, collar: guards.collar, idleMs: this.#idleMs(orders, nowMs) },
       isExpired: nowMs >= acceptedAtMs! + BASKET_START_WITHIN_MS,
     };
     if (requests.some(({ listing }) => !listing))
@@ -91,8 +91,8 @@ export class BasketRun {
       if (step.kind === 'end') return { ...step, reason: `${step.reason}${refusal}` };
       if (step.kind === 'wait') return step;
       const isCommitted = step.purpose !== 'open';
-      if (!isCommitted && !isPairedIfNeeded(terms, this.#risk))
-        return { kind: 'end', ending: 'missed', reason: describeReason({ code: 'BASKET_UNPAIRED' }) };
+      const denial = isCommitted ? undefined : this.#denialOfWhole(requests, orders);
+      if (denial) return { kind: 'end', ending: 'missed', reason: describeReason(denial) };
 
       const leg = legs[step.leg]!;
       const { matched, sold } = progressOf(leg.orders);
@@ -107,6 +107,27 @@ export class BasketRun {
       refusal = ` ${describeReason(verdict.denials[0]!)}`;
       legs[step.leg] = { ...leg, status: 'paused' };
     }
+  }
+
+  /** A fill can be voided minutes after it matched, and the waits for what follows start only then. */
+  #idleMs(orders: readonly BasketOrder[], nowMs: number): number {
+    const provisional = orders.reduce((sum, order) => sum + order.provisional, 0);
+    if (provisional !== this.#provisional) this.#idleSinceMs = undefined;
+    this.#provisional = provisional;
+    this.#idleSinceMs = orders.some(({ isLive }) => isLive) ? undefined : (this.#idleSinceMs ?? nowMs);
+    return nowMs - (this.#idleSinceMs ?? nowMs);
+  }
+
+  /** A first fill lets every other leg pass limits and pauses, so none is sought unless they would all pass now. */
+  #denialOfWhole(
+    legs: readonly ReturnType<RequestFor>[],
+    orders: readonly BasketOrder[],
+  ): Denial | undefined {
+    const { terms } = this.#basket;
+    this.release();
+    const { denials } = judgeBasket({ ...legs[0]!, terms, legs, risk: this.#risk, approved: true });
+    this.reserve(orders);
+    return denials[0];
   }
 
   #factsOf(request: ReturnType<RequestFor>, orders: readonly BasketOrder[]): LegFacts {

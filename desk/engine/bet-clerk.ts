@@ -1,9 +1,9 @@
 import type { Selectable } from 'kysely';
 import type { Tables } from '#base/database/database.ts';
-import { describeCash, formatCash, ONE, type Cash, type Price } from '#base/money/index.ts';
+import { describeCash, formatCash, ONE, type Cash, type Price, type Size } from '#base/money/index.ts';
 import type { Change } from '#core/actions/change.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
-import { mirrorPrice } from '#markets/order.ts';
+import { mirrorPrice, otherOutcome, type Outcome } from '#markets/order.ts';
 import type { Bets } from '#risk/bets.ts';
 import type { Posting } from '#risk/index.ts';
 import { closeBetTicket, openBetTicket } from '../sportsbooks/bet-tickets.ts';
@@ -60,6 +60,14 @@ export class BetClerk {
     this.#bets = bets;
     this.#batch = batch;
     this.#open = new Map(open.map((bet) => [bet.id, bet]));
+  }
+
+  /** The contracts of an outcome that open bets on the other one would pay for. */
+  hedging(marketId: string, outcome: Outcome): Size {
+    return this.#bets
+      .openIn(marketId)
+      .map(({ id }) => this.#open.get(id)!)
+      .reduce((sum, bet) => sum + (bet.outcome === otherOutcome(outcome) ? bet.toReturn : 0), 0);
   }
 
   /** Before the batch's verdicts, so that they count a new bet. */

@@ -116,6 +116,7 @@ class Engine {
     if (wasSent('halted')) floor.halt();
     if (wasSent('tightened')) floor.stopNewRisk({ code: 'DESK_REDUCE_ONLY' });
     if (wasSent('paused')) floor.pause(this.#desk.paused);
+    floor.fund(this.#desk.strategies);
     this.#tighten();
 
     const { state: deskState, limits, limitsVersion, bankroll, paused, strategies } = this.#desk;

@@ -14,7 +14,7 @@ import { BetClerk } from './bet-clerk.ts';
 import { Blotter } from './blotter.ts';
 import { Bookkeeper } from './bookkeeper.ts';
 import type { DeskOrder } from './desk-order.ts';
-import { Gatekeeper } from './gatekeeper.ts';
+import { Gatekeeper, type Covers } from './gatekeeper.ts';
 import { LossGuard } from './loss-guard.ts';
 import { MarketRecorder } from './market-recorder.ts';
 import type { Restored } from './restore.ts';
@@ -41,6 +41,7 @@ export class Floor {
   readonly #settled: string[] = [];
   #sampledEquity: Cash | undefined;
   #lastEventAtMs: number | undefined;
+  #funded: readonly string[] | undefined;
 
   constructor({ desk, risk, waiting, baskets, bets }: Restored) {
     const batch = (): Batch => this.batch;
@@ -52,7 +53,7 @@ export class Floor {
     this.bets = new BetClerk(risk.bets, batch, bets);
     this.blotter = new Blotter(risk, this.bookkeeper, batch);
     this.openBaskets = new OpenBaskets(baskets);
-    this.gatekeeper = new Gatekeeper(risk, this.board, waiting, this.openBaskets);
+    this.gatekeeper = new Gatekeeper(risk, this.board, waiting, this.openBaskets, this.bets);
     this.baskets = new BasketKeeper(this, this.openBaskets);
     this.paper = new PaperTrading(this.board, (report) =>
       this.blotter.book(report, this.blotter.find(report.kind === 'fill' ? report.fill : report)),
@@ -117,7 +118,7 @@ export class Floor {
     if (listing.status === 'settled' || listing.status === 'closed') {
       const denial = reasonToJson({ code: 'MARKET_NOT_OPEN', status: listing.status });
       this.gatekeeper.dropAll(denial, batch, ({ terms }) => terms.marketId === event.marketId);
-      this.baskets.dropWaiting(denial, (marketId) => marketId === event.marketId);
+      this.baskets.dropWaiting(denial, ({ marketId }) => marketId === event.marketId);
     }
     if (event.kind !== 'settled') return batch.notePositions(this.risk.observe(listing));
     this.bookkeeper.settle(listing, event);
@@ -164,29 +165,50 @@ export class Floor {
   }
 
   /** An order that was accepted earlier must not add risk once that has been forbidden. */
-  stopNewRisk(
-    why: Denial,
-    covers: (marketId: string, strategy: string | undefined) => boolean = () => true,
-  ): void {
+  stopNewRisk(why: Denial, covers: Covers = () => true): void {
     const denial = reasonToJson(why);
     this.gatekeeper.dropAll(
       denial,
       this.batch,
-      ({ terms, forecast, verdicts }) => !verdicts[0]!.reduces && covers(terms.marketId, forecast?.strategy),
+      ({ terms, forecast, author, verdicts }) =>
+        !verdicts[0]!.reduces &&
+        covers({ marketId: terms.marketId, strategy: forecast?.strategy ?? null, author }),
     );
     this.baskets.dropWaiting(denial, covers);
     for (const order of this.blotter.working()) {
-      // Cancelling a hedge would leave more risk than it saves.
-      if (this.openBaskets.get(order.basketId ?? '')?.isCommitted) continue;
-      if (!order.reduces && covers(order.terms.marketId, order.strategy ?? undefined))
-        this.cancel(order, denial.message);
+      const basket = this.openBaskets.get(order.basketId ?? '');
+      // Cancelling a hedge would leave more risk than it saves. Until then, a fill in one leg commits to them all.
+      const isCovered = basket
+        ? !basket.isCommitted && basket.stakes.some(covers)
+        : !order.reduces && covers({ ...order, marketId: order.terms.marketId });
+      if (isCovered) this.cancel(order, denial.message);
     }
   }
 
   pause({ markets, strategies }: StoredDesk['paused']): void {
-    this.stopNewRisk({ code: 'MARKET_PAUSED' }, (marketId) => markets.includes(marketId));
+    this.stopNewRisk({ code: 'MARKET_PAUSED' }, ({ marketId }) => markets.includes(marketId));
     for (const strategy of strategies)
-      this.stopNewRisk({ code: 'STRATEGY_PAUSED', strategy }, (_marketId, behind) => behind === strategy);
+      this.stopNewRisk({ code: 'STRATEGY_PAUSED', strategy }, (stake) => stake.strategy === strategy);
+  }
+
+  /** Takes back what agents have open for a strategy that has lost its capital, even while the engine was down. */
+  fund(strategies: StoredDesk['strategies']): void {
+    const funded = strategies.map(({ name }) => name);
+    const hasLostNone = this.#funded?.every((name) => funded.includes(name));
+    this.#funded = funded;
+    if (hasLostNone) return;
+    const inUse = [
+      ...[...this.blotter.working()].map(({ strategy }) => strategy),
+      ...[...this.gatekeeper.waiting.values()].map(({ forecast }) => forecast?.strategy),
+      ...this.openBaskets.withStatus('awaiting_approval').map(({ row }) => row.strategy),
+    ];
+    for (const strategy of new Set(inUse)) {
+      if (!strategy || funded.includes(strategy)) continue;
+      this.stopNewRisk(
+        { code: 'STRATEGY_IN_SHADOW', strategy },
+        (stake) => stake.strategy === strategy && stake.author.kind !== 'person',
+      );
+    }
   }
 
   /** With no more prices to come, nothing can fill. */

@@ -2,12 +2,12 @@ import type { Selectable } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '#base/database/database.ts';
 import { newId } from '#base/ids.ts';
-import { formatCash } from '#base/money/index.ts';
+import { formatCash, type Size } from '#base/money/index.ts';
 
 import type { ActorRef } from '#core/actions/actor.ts';
 import type { MarketBoard } from '#markets/board.ts';
 import { EMPTY_DEPTH } from '#markets/book.ts';
-import type { OrderTerms } from '#markets/order.ts';
+import type { OrderTerms, Outcome } from '#markets/order.ts';
 import { judge, reasonToJson, type GateRequest, type RiskState, type Verdict } from '#risk/index.ts';
 import type { RunStep } from '../baskets/run.ts';
 import type { StoredDesk } from '../desks/desk.ts';
@@ -17,6 +17,7 @@ import { verdictSchema, type StatedReason } from '../proposals/proposal.ts';
 import type { DeskBasket } from './baskets/desk-basket.ts';
 import type { OpenBaskets } from './baskets/open-baskets.ts';
 import type { Batch, DeskProposal } from './batch.ts';
+import type { BetClerk } from './bet-clerk.ts';
 import type { DeskOrder } from './desk-order.ts';
 import type { Conditions } from './driver.ts';
 import { TOO_OLD, type QueuedProposal } from './mail.ts';
@@ -38,6 +39,14 @@ export interface Sitting extends Pick<
 
 /** Who wants an order, and on which strategy's word. */
 export type Origin = Pick<DeskProposal, 'author' | 'forecast'>;
+
+/** Where new risk is wanted, by whom and for which strategy. */
+export interface Stake extends Pick<DeskOrder, 'author' | 'strategy'> {
+  readonly marketId: string;
+}
+
+/** Whether a ban on new risk applies. */
+export type Covers = (stake: Stake) => boolean;
 
 export function deskProposalOf(row: Selectable<Tables['proposals']>): DeskProposal {
   const { id, author, status, denials, verdicts, approvalId, orderId } = row;
@@ -85,9 +94,17 @@ export class Gatekeeper {
   readonly #board: MarketBoard;
   readonly #waiting: Map<string, DeskProposal>;
   readonly #baskets: OpenBaskets;
+  readonly #bets: BetClerk;
 
-  constructor(risk: RiskState, board: MarketBoard, waiting: readonly DeskProposal[], baskets: OpenBaskets) {
+  constructor(
+    risk: RiskState,
+    board: MarketBoard,
+    waiting: readonly DeskProposal[],
+    baskets: OpenBaskets,
+    bets: BetClerk,
+  ) {
     this.#baskets = baskets;
+    this.#bets = bets;
     this.#risk = risk;
     this.#board = board;
     this.#waiting = new Map(waiting.map((proposal) => [proposal.id, proposal]));
@@ -103,6 +120,8 @@ export class Gatekeeper {
     sitting: Sitting,
   ): Omit<GateRequest, 'approved'> {
     const funded = sitting.strategies.find(({ name }) => name === forecast?.strategy);
+    const asLegs = (outcome: Outcome): Size =>
+      this.#baskets.heldIn(terms.marketId, outcome) + this.#bets.hedging(terms.marketId, outcome);
     return {
       ...sitting,
       ...sitting.conditionsFor(terms),
@@ -112,7 +131,7 @@ export class Gatekeeper {
       forecast,
       capital: funded?.capital,
       inShadow: funded === undefined,
-      heldByBaskets: this.#baskets.heldIn(terms.marketId),
+      heldAsLegs: { yes: asLegs('yes'), no: asLegs('no') },
       byPerson: author.kind === 'person',
       pendingOfAgent: this.#pendingOf(author),
     };

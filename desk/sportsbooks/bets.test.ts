@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { runningAgent } from '#core/company.fixtures.ts';
 import type { Api } from '#testing/api.ts';
 import { codesOf, expectSoundRecords, order, trade } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
@@ -144,4 +145,20 @@ test('a leg is a ticket within the limits, and a recorded loss past them leaves 
     expect((await company.send('POST', `/bets/${bet.id}/settle`, body)).body.error.message).toMatch(
       'payout:',
     );
+});
+
+test('an agent needs a person to sell the contracts that an open bet hedges, and only those', async () => {
+  const { at, company, record } = await openDesk();
+  await trade(company, order(at.market, 130));
+  const bet = await record();
+  const agent = await runningAgent(vigil, company, { role: 'trader' });
+  const sale = (size: number) => order(at.market, size, { side: 'sell', price: '0.48' });
+  await trade(agent.api, sale(30));
+  const waiting = await agent.api.post('/proposals', sale(100));
+  expect(waiting.verdicts[0].approvalReasons).toMatchObject([{ code: 'BASKET_LEG', size: '100' }]);
+  await company.post(`/approvals/${waiting.approvalId}/reject`, { reason: 'It is hedged.' });
+  await company.post(`/bets/${bet.id}/settle`, { result: 'void' });
+  await booked(company, bet, 'void');
+  await trade(agent.api, sale(100));
+  await agent.finish();
 });

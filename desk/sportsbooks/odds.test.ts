@@ -3,7 +3,16 @@ import { newPerson } from '#core/company.fixtures.ts';
 import { expectSoundRecords, openFund, order, steady, trade, writeQuotes } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
 import { queryOnce } from '#testing/postgres.ts';
-import { expectAgreement, goLive, openPaperDesk, quoted, setKey, startVenue } from '#testing/venues.ts';
+import {
+  bookOf,
+  expectAgreement,
+  goLive,
+  openPaperDesk,
+  quoted,
+  setKey,
+  startVenue,
+} from '#testing/venues.ts';
+import { basket } from '../baskets/basket.fixtures.ts';
 import { consensusFor } from './consensus.ts';
 import { nextReadingAtMs } from './credits.ts';
 import { put, startOdds, testGame } from './sportsbooks.fixtures.ts';
@@ -24,7 +33,7 @@ async function openMatched(settings: object = {}) {
   await company.find('/games', ({ markets }) => markets[0]?.consensus);
   const known = (nowMs = Date.now()) =>
     consensusFor({ db: vigil.instance.core.db, companyId: company.companyId }, at.market, nowMs);
-  return { company, odds, read, match, known, market: at.market };
+  return { at, company, odds, read, match, known, market: at.market };
 }
 
 test('consensus is known from when it is read until it is stale, and a move raises a signal', async () => {
@@ -253,4 +262,31 @@ test('a replay takes no key and reads no odds', async () => {
     await company.send('POST', '/sportsbooks/readings'),
   ];
   for (const { body } of replies) expect(body.error.message).toContain('A replay reads no odds');
+});
+
+test('no bet is asked for against contracts that a basket already hedges', async () => {
+  const { at, company, read, market } = await openMatched();
+  const other = at.control
+    .markets()
+    .find((each) => each.status === 'open' && each.marketId !== market).marketId;
+  at.control.setBook(other, bookOf('0.48', '0.50'));
+  await company.patch('/venues/kalshi', { watchlist: [market, other] });
+  for (const each of [other, market]) await quoted(company, each);
+  const legs = [market, other].map((id) => ({ market: id, outcome: 'yes', price: '0.50' }));
+  await company.post('/baskets', basket(legs, 100));
+  await company.find('/baskets', ({ status }) => status === 'complete');
+  await read();
+  expect(await company.list('/bets')).toEqual([]);
+
+  await trade(company, order(market, 49));
+  await read();
+  expect(await company.list('/bets')).toMatchObject([{ stake: '20.00', toReturn: '49.00' }]);
+});
+
+test('past its budget a desk makes no call at all, since the provider could charge for a listing too', async () => {
+  const { company, odds, read } = await openMatched();
+  await company.patch('/sportsbooks', { monthlyCredits: 0 });
+  const { requests } = odds.state;
+  expect((await read()).problem).toContain('budget');
+  expect(odds.state.requests).toBe(requests);
 });

@@ -81,7 +81,9 @@ export class Round {
     const due = await this.#locked(async (change, source) => {
       const isDue =
         now || source.listingProblem !== null || Date.now() >= source.listedAt.getTime() + LIST_EVERY_MS;
-      const access = isDue ? await this.#accessIn(change, source) : undefined;
+      // Should the provider charge for listings, they too must stop.
+      const mayList = isDue && (await creditsThisMonth(change)).used <= source.monthlyCredits;
+      const access = mayList ? await this.#accessIn(change, source) : undefined;
       return access && { access, sports: source.sports };
     });
     if (!due) return;

@@ -52,7 +52,8 @@ async function show(company: InCompany): Promise<z.output<typeof sourceSchema>> 
     .executeTakeFirst();
   const { used, estimated } = await creditsThisMonth(company);
   const price = priceOfAll(await queriesFor(company, source));
-  const refusal = barred ?? (price > 0 ? whyUnaffordable(source, used, price) : undefined);
+  const refusal =
+    barred ?? (price > 0 || used > source.monthlyCredits ? whyUnaffordable(source, used, price) : undefined);
   const nowMs = Date.now();
   const isReading = key !== undefined && price > 0 && refusal === undefined;
   return {

@@ -10,6 +10,7 @@ import { bestOdds } from '#strategies/sportsbooks/consensus.ts';
 import { hedgeFor } from '#strategies/sportsbooks/hedge.ts';
 import { describePick, oppositeOf } from '#strategies/sportsbooks/pick.ts';
 import { describeOdds, returnOf, type ExactOdds } from '#strategies/sportsbooks/quoted-odds.ts';
+import { heldAsLeg } from '../baskets/basket.ts';
 import { readDesk } from '../desks/desk.ts';
 import { closeBetTicket, openBetTicket } from './bet-tickets.ts';
 import { readComingMatches, type Match } from './games.ts';
@@ -88,6 +89,12 @@ export async function askForHedges(change: Change, { maxAgeMinutes }: SourceSett
     .where('positions.companyId', '=', companyId)
     .where(sql<boolean>`market_id = any(${[...matches.keys()]})`)
     .execute();
+  if (positions.length === 0) return;
+  const baskets = await db
+    .selectFrom('baskets')
+    .select(['legs', 'status', 'progress'])
+    .where((row) => row.and({ companyId, isOpen: true }))
+    .execute();
   for (const { market, held, size, cost, fees } of positions) {
     const outcome = otherOutcome(held);
     const offer = offerOn(matches.get(market.id)!, outcome, maxAgeMinutes);
@@ -98,7 +105,11 @@ export async function askForHedges(change: Change, { maxAgeMinutes }: SourceSett
       .where((row) => row.and({ companyId, market: market.id, outcome }))
       .execute();
     if (bets.some(({ status }) => status !== 'open' && status !== 'recorded')) continue;
-    const covered = bets.reduce((sum, { toReturn }) => sum + toReturn, 0);
+    // A second hedge of the same contracts would be a bet on the game.
+    const covered =
+      bets.reduce((sum, { toReturn }) => sum + toReturn, 0) +
+      baskets.reduce((sum, basket) => sum + heldAsLeg(basket, market.id, held), 0) +
+      (positions.find((each) => each.market.id === market.id && each.held === outcome)?.size ?? 0);
     const stakeMax = await stakeRoomIn(change, market);
     const hedge = hedgeFor({ size, paid: cost + fees, covered, odds: offer.odds, stakeMax });
     if (!hedge) continue;

@@ -149,11 +149,11 @@ describe('an order of a basket', () => {
 test('an agent needs a person to close a leg, by a sale or by netting, but not what is held beside it', () => {
   const desk = pairedDesk();
   desk.fill(K, 'buy 130 yes 0.50');
-  const heldByBaskets = { yes: units(100), no: 0 };
-  expect(desk.codes(K, 'sell 30 yes 0.49', { heldByBaskets })).toEqual([]);
-  expect(desk.codes(K, 'sell 31 yes 0.49', { heldByBaskets })).toEqual(['BASKET_LEG']);
-  expect(desk.codes(K, 'buy 31 no 0.51', { heldByBaskets })).toEqual(['BASKET_LEG']);
-  expect(desk.codes(K, 'sell 130 yes 0.49', { heldByBaskets, byPerson: true })).toEqual([]);
+  const heldAsLegs = { yes: units(100), no: 0 };
+  expect(desk.codes(K, 'sell 30 yes 0.49', { heldAsLegs })).toEqual([]);
+  expect(desk.codes(K, 'sell 31 yes 0.49', { heldAsLegs })).toEqual(['BASKET_LEG']);
+  expect(desk.codes(K, 'buy 31 no 0.51', { heldAsLegs })).toEqual(['BASKET_LEG']);
+  expect(desk.codes(K, 'sell 130 yes 0.49', { heldAsLegs, byPerson: true })).toEqual([]);
 });
 
 test('a strategy is held to the smaller of its capital and the limit, and in shadow may only reduce', () => {

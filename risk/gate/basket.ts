@@ -11,7 +11,7 @@ import type { ApprovalReason, Denial, LimitUse, Verdict } from './verdict.ts';
 
 type OfLeg = 'listing' | 'feedAlive' | 'venueHold' | 'unreconciled' | 'shardCash';
 
-export interface BasketRequest extends Omit<GateRequest, OfLeg | 'terms' | 'risk' | 'heldByBaskets'> {
+export interface BasketRequest extends Omit<GateRequest, OfLeg | 'terms' | 'risk' | 'heldAsLegs'> {
   readonly terms: BasketTerms;
   /** One for each leg of the terms, in the same order. */
   readonly legs: readonly Pick<GateRequest, OfLeg>[];
@@ -43,8 +43,15 @@ const sum = (amounts: readonly Cash[]): Cash => amounts.reduce((total, amount) =
 /** Decides on all legs as one: each is judged with those before it reserved. It leaves nothing reserved. */
 export function judgeBasket(request: BasketRequest): BasketVerdict {
   const { terms, legs, risk, approved, guards, pendingOfAgent: count } = request;
-  const judgeLeg = (index: number): Verdict =>
-    judge({ ...request, ...legs[index]!, terms: purchaseOf(terms.legs[index]!, terms.size), approved: true });
+  const judgeLeg = (index: number): Verdict => {
+    // By name, so that what a leg leaves out is never taken from the request.
+    const { listing, feedAlive, venueHold, unreconciled, shardCash } = legs[index]!;
+    return judge({
+      ...{ ...request, listing, feedAlive, venueHold, unreconciled, shardCash },
+      terms: purchaseOf(terms.legs[index]!, terms.size),
+      approved: true,
+    });
+  };
   const alone = legs.map((_, index) => judgeLeg(index));
   const inTurn = legs.map(({ listing }, index) => {
     const verdict = judgeLeg(index);
@@ -129,7 +136,7 @@ function denialsOfWhole(request: BasketRequest, limitUse: readonly LimitUse[]): 
 }
 
 /** Legs at two venues must be one confirmed pair, bought so that exactly one of them wins. */
-export function isPairedIfNeeded({ legs }: Pick<BasketTerms, 'legs'>, risk: RiskState): boolean {
+function isPairedIfNeeded({ legs }: Pick<BasketTerms, 'legs'>, risk: RiskState): boolean {
   if (new Set(legs.map(({ marketId }) => venueOf(marketId))).size === 1) return true;
   const [one, other] = legs;
   const pair = legs.length === 2 ? risk.pairs.confirmed(one!.marketId, other!.marketId) : undefined;

@@ -104,8 +104,8 @@ export const approvalThresholds = [
 /** Run on an order that nothing denies and no person has approved. */
 export const approvalChecks: readonly Check<ApprovalReason, Measurement>[] = [
   ...approvalThresholds.map(approvalThreshold),
-  ({ terms, heldByBaskets, byPerson }, { impact: { closes, closable } }) => {
-    const legs = closes && !byPerson ? (heldByBaskets?.[closes] ?? 0) : 0;
+  ({ terms, heldAsLegs, byPerson }, { impact: { closes, closable } }) => {
+    const legs = closes && !byPerson ? (heldAsLegs?.[closes] ?? 0) : 0;
     const size = Math.min(terms.size, closable) - Math.max(0, closable - legs);
     return size > 0 && { code: 'BASKET_LEG', size };
   },

@@ -29,8 +29,8 @@ export interface GateRequest {
   readonly capital?: Cash | undefined;
   /** The forecast's strategy has been given no capital. */
   readonly inShadow?: boolean | undefined;
-  /** The contracts in its market that are legs of baskets. */
-  readonly heldByBaskets?: Readonly<Record<Outcome, Size>> | undefined;
+  /** The contracts in its market that are legs of baskets, or that bets hedge. */
+  readonly heldAsLegs?: Readonly<Record<Outcome, Size>> | undefined;
   /** How many of its author's requests wait for a person. Left out when the author is a person. */
   readonly pendingOfAgent?: number | undefined;
   readonly byPerson?: boolean | undefined;

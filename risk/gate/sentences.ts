@@ -88,7 +88,7 @@ const sentences: Sentences = {
   EVENT_NEW_RISK: needsPerson('in this event'),
   DESK_NEW_RISK: needsPerson('across the desk'),
   BASKET_LEG: ({ size }) =>
-    `It would close ${formatSize(size)} contracts of one leg of a basket, and leave the others unhedged.`,
+    `It would close ${formatSize(size)} contracts that are one leg of a basket or hedge a bet, and leave the rest unhedged.`,
   DAILY_LOSS: overLimit('Today the desk has lost'),
   DRAWDOWN: overLimit('From its peak, equity has fallen by'),
 };

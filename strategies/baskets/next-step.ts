@@ -42,7 +42,7 @@ export interface StepFacts {
   readonly collar: Price;
   /** `BASKET_START_WITHIN_MS` has passed since it was accepted. */
   readonly isExpired: boolean;
-  /** Since one of its orders was last live. */
+  /** Since one of its orders was last live, or one of its fills became final. */
   readonly idleMs: number;
 }
 

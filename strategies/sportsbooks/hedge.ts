@@ -9,7 +9,7 @@ export interface Hedgeable {
   readonly size: Size;
   /** Fees included. */
   readonly paid: Cash;
-  /** What bets against the position already return. */
+  /** What bets and contracts against the position already return. */
   readonly covered: Cash;
   readonly odds: ExactOdds;
   readonly stakeMax: Cash;

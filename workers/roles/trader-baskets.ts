@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { unlessConflict } from '#base/errors.ts';
 import { CENT, ONE } from '#base/money/index.ts';
 import type { BuiltinRun } from '#core/agents/roles.ts';
-import { listBaskets, withdrawBasket } from '#desk/baskets/actions.ts';
+import { listBaskets } from '#desk/baskets/actions.ts';
 import { basketTermsSchema, type Basket } from '#desk/baskets/basket.ts';
 import { getBasketIdea, type BasketIdea } from '#desk/baskets/ideas.ts';
 import { haveSameLegs } from '#desk/baskets/legs.ts';
@@ -12,10 +12,9 @@ import { getMarket } from '#desk/market-data/actions.ts';
 import { termsIn } from '#desk/market-data/market-view.ts';
 import type { BasketTerms } from '#markets/basket.ts';
 import { sizeBasket, type LegMarket } from '#strategies/baskets/sizing.ts';
-import { causesOf, everyItem } from './reading.ts';
-import type { CapitalInUse } from './trader-capital.ts';
+import { causesOf } from './reading.ts';
+import { hasCapital, type CapitalInUse } from './trader-capital.ts';
 import { stakedIn } from './trader-decision.ts';
-import { hasCapital, LOST_CAPITAL } from './trader-upkeep.ts';
 
 /** A basket must be this much cheaper than the one that a person refused, or that failed, before it is tried again. */
 const MATERIAL_GAIN = 2 * CENT;
@@ -107,15 +106,4 @@ export async function proposeBaskets(run: BuiltinRun, desk: Desk, capital: Capit
     run.log(`${title} A basket: ${verdict.join(' ')}`);
   }
   return proposed;
-}
-
-/** Takes back the Trader's waiting baskets whose strategy has lost its capital, and gives how many. */
-export async function withdrawUnfundedBaskets(run: BuiltinRun, desk: Desk): Promise<number> {
-  const waiting = await everyItem((page) => run.call(listBaskets, { ...page, status: 'awaiting_approval' }));
-  let withdrawn = 0;
-  for (const { id, author, strategy } of waiting) {
-    if (author.id !== run.agentId || strategy === null || hasCapital(desk, strategy)) continue;
-    if (await unlessConflict(run.call(withdrawBasket, { id, reason: LOST_CAPITAL }))) withdrawn++;
-  }
-  return withdrawn;
 }

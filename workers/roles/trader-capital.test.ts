@@ -30,7 +30,9 @@ test('a strategy is sized and gated within its capital, and its waiting order go
   ]);
 
   await company.send('PUT', '/strategies/trend/capital', { capital: '0' });
-  expect(codesOf(await expectStatus(company, `/proposals/${waiting.id}`, 'denied'))).toEqual(['WITHDRAWN']);
+  expect(codesOf(await expectStatus(company, `/proposals/${waiting.id}`, 'denied'))).toEqual([
+    'STRATEGY_IN_SHADOW',
+  ]);
   const inShadow = order(B, 10, { forecastId: (await forecast(B)).id });
   expect((await company.send('POST', '/proposals', inShadow)).status).toBe(409);
 });

@@ -8,6 +8,9 @@ import type { NoOrderCode } from '#strategies/trading/sizing.ts';
 
 type Judged = Pick<Proposal['verdicts'][number], 'status' | 'limitUse'>;
 
+export const hasCapital = (desk: Desk, strategy: string): boolean =>
+  desk.strategies.some(({ name }) => name === strategy);
+
 /** How much each strategy has at risk, kept up to date through one run by the verdicts that it gets. */
 export class CapitalInUse {
   readonly #run: BuiltinRun;

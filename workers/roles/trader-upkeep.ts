@@ -14,11 +14,6 @@ import { everyItem } from './reading.ts';
 
 const CANCEL_WAIT_MS = 3_000;
 
-export const LOST_CAPITAL = 'Its strategy no longer has capital.';
-
-export const hasCapital = (desk: Desk, strategy: string): boolean =>
-  desk.strategies.some(({ name }) => name === strategy);
-
 interface Review {
   readonly reason: string;
   /** The forecast on which a replacement would rest. */
@@ -27,9 +22,7 @@ interface Review {
 
 /** Why a proposal's order should be taken back, by what the strategy behind it thinks now. */
 async function review(run: BuiltinRun, desk: Desk, proposal: Proposal): Promise<Review | undefined> {
-  const { market: id, forecastId, side, strategy } = proposal;
-  if (side === 'buy' && strategy !== null && !hasCapital(desk, strategy))
-    return { reason: LOST_CAPITAL, latest: undefined };
+  const { market: id, forecastId } = proposal;
   const market = await run.call(getMarket, { id });
   const first = forecastId === null ? undefined : await run.call(getForecast, { id: forecastId });
   const latest =

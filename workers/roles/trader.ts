@@ -11,10 +11,10 @@ import { noteDecision } from '#desk/oversight/funnel.ts';
 import { canOnDesk } from '#desk/permissions.ts';
 import { submitProposal } from '#desk/proposals/submit.ts';
 import { causesOf, counted, isFullRound } from './reading.ts';
-import { proposeBaskets, withdrawUnfundedBaskets } from './trader-baskets.ts';
-import { CapitalInUse } from './trader-capital.ts';
+import { proposeBaskets } from './trader-baskets.ts';
+import { CapitalInUse, hasCapital } from './trader-capital.ts';
 import { decide } from './trader-decision.ts';
-import { hasCapital, manageOpenOrders } from './trader-upkeep.ts';
+import { manageOpenOrders } from './trader-upkeep.ts';
 
 /** The newest forecast of each of the desk's strategies in each market. */
 function newestOf(forecasts: readonly Forecast[], desk: Desk): Forecast[] {
@@ -88,7 +88,6 @@ export const trader: Role = {
     const desk = await run.call(getDesk, {});
     if (desk.state === 'halted') return 'The desk is halted.';
     const { takenBack, toReprice } = await manageOpenOrders(run, desk);
-    const withdrawn = await withdrawUnfundedBaskets(run, desk);
     const capital = new CapitalInUse(run, desk);
     const baskets = await proposeBaskets(run, desk, capital);
     const fresh: Forecast[] = [];
@@ -101,6 +100,6 @@ export const trader: Role = {
       if (await act(run, desk, forecast, capital, true)) proposed++;
     }
     const orders = `${counted(proposed, 'order')}${baskets > 0 ? ` and ${counted(baskets, 'basket')},` : ''}`;
-    return `Read ${counted(forecasts.length, 'forecast')}, proposed ${orders} and took back ${takenBack + withdrawn}.`;
+    return `Read ${counted(forecasts.length, 'forecast')}, proposed ${orders} and took back ${takenBack}.`;
   },
 };

@@ -34,12 +34,7 @@ export function passThroughGate(
   const { row, terms, subject, origin } = basket;
   const { batch } = sitting;
   const legs = terms.legs.map((leg) => gatekeeper.requestFor(purchaseOf(leg, terms.size), origin, sitting));
-  const verdict = judgeBasket({
-    ...{ ...legs[0]!, terms, risk, approved: row.approvalId !== null },
-    legs: legs.map(({ listing, feedAlive, venueHold, unreconciled, shardCash }) => ({
-      ...{ listing, feedAlive, venueHold, unreconciled, shardCash },
-    })),
-  });
+  const verdict = judgeBasket({ ...legs[0]!, terms, legs, risk, approved: row.approvalId !== null });
   const stored = z.encode(basketVerdictSchema, {
     ...statedVerdict(verdict, sitting),
     depths: legs.map(({ listing }) => listing?.book.depth(STORED_LEVELS) ?? EMPTY_DEPTH),

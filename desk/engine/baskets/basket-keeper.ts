@@ -9,7 +9,7 @@ import { BasketRun } from '../../baskets/run.ts';
 import { confirmedPairs } from '../../pairs/twins.ts';
 import type { StatedReason } from '../../proposals/proposal.ts';
 import type { Floor } from '../floor.ts';
-import type { Sitting } from '../gatekeeper.ts';
+import type { Covers, Sitting } from '../gatekeeper.ts';
 import type { Mail } from '../mail.ts';
 import { alertUnhedged } from './alerts.ts';
 import { deny, passThroughGate, recordProposed } from './basket-judge.ts';
@@ -86,14 +86,9 @@ export class BasketKeeper {
   }
 
   /** Ends the baskets that wait for a person. */
-  dropWaiting(
-    denial: StatedReason,
-    covers: (marketId: string, strategy: string | undefined) => boolean = () => true,
-  ): void {
+  dropWaiting(denial: StatedReason, covers: Covers = () => true): void {
     for (const basket of this.#runs.keys()) {
-      const { status, legs, strategy } = basket.row;
-      if (status !== 'awaiting_approval' || !legs.some(({ market }) => covers(market, strategy ?? undefined)))
-        continue;
+      if (basket.row.status !== 'awaiting_approval' || !basket.stakes.some(covers)) continue;
       this.#release(basket);
       deny(basket, denial, this.#floor.batch);
     }

@@ -1,13 +1,12 @@
-import type { Size } from '#base/money/index.ts';
 import type { BasketTerms } from '#markets/basket.ts';
 import { grossOf } from '#markets/fees.ts';
 import { isWorking } from '#markets/order-states.ts';
-import { hedgedOf, progressOf, type LegProgress } from '#strategies/baskets/progress.ts';
+import { progressOf, type LegProgress } from '#strategies/baskets/progress.ts';
 import type { BasketRow } from '../../baskets/basket.ts';
 import type { BasketOrder } from '../../baskets/run.ts';
 import type { FillRow } from '../batch.ts';
 import { hasAllMatches, type DeskOrder } from '../desk-order.ts';
-import type { Origin } from '../gatekeeper.ts';
+import type { Origin, Stake } from '../gatekeeper.ts';
 
 /** A basket as its engine holds it: its row, which runs ahead of the stored one, and all its orders and fills. */
 export class DeskBasket {
@@ -34,6 +33,11 @@ export class DeskBasket {
   get origin(): Origin {
     const { author, strategy, ideaAt } = this.row;
     return { author, forecast: strategy === null ? undefined : { strategy, atMs: ideaAt!.getTime() } };
+  }
+
+  get stakes(): Stake[] {
+    const { legs, author, strategy } = this.row;
+    return legs.map(({ market }) => ({ marketId: market, author, strategy }));
   }
 
   /** A leg has filled, and so the basket must be completed or unwound. */
@@ -77,12 +81,5 @@ export class DeskBasket {
     return this.row.legs.map(({ market }) =>
       progressOf(orders.filter(({ marketId }) => marketId === market)),
     );
-  }
-
-  /** The contracts of a leg that only a person may close. What a stopped basket left unhedged is not among them. */
-  guarded(leg: number): Size {
-    const { status, progress } = this.row;
-    if (progress.length === 0) return 0;
-    return status === 'working' ? progress[leg]!.matched : hedgedOf(progress);
   }
 }

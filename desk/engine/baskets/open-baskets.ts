@@ -1,6 +1,6 @@
 import type { Size } from '#base/money/index.ts';
 import type { Outcome } from '#markets/order.ts';
-import type { BasketStatus } from '../../baskets/basket.ts';
+import { heldAsLeg, type BasketStatus } from '../../baskets/basket.ts';
 import type { DeskBasket } from './desk-basket.ts';
 
 /** The baskets that wait, work or are still held, by id and by market. */
@@ -32,15 +32,9 @@ export class OpenBaskets {
     return [...this.#byMarket.keys()];
   }
 
-  /** The contracts in a market that are legs of baskets. */
-  heldIn(marketId: string): Record<Outcome, Size> | undefined {
-    if (!this.#byMarket.has(marketId)) return undefined;
-    const held = { yes: 0, no: 0 };
-    for (const basket of this.in(marketId)) {
-      const leg = basket.row.legs.findIndex(({ market }) => market === marketId);
-      held[basket.row.legs[leg]!.outcome] += basket.guarded(leg);
-    }
-    return held;
+  /** The contracts of an outcome that are legs of baskets. */
+  heldIn(marketId: string, outcome: Outcome): Size {
+    return this.in(marketId).reduce((sum, { row }) => sum + heldAsLeg(row, marketId, outcome), 0);
   }
 
   add(basket: DeskBasket): void {
