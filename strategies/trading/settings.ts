@@ -11,7 +11,7 @@ export interface SizingSettings {
   readonly depthShareMax: Rate;
   /** The most that is staked on one market, as a share of the bankroll. */
   readonly stakeShareMax: Rate;
-  /** The least that an order risks, as a share of the bankroll. */
+  /** The least stake worth opening, as a share of the bankroll. A thin book may leave a single order smaller. */
   readonly orderShareMin: Rate;
   /** The least that an order adds, as a share of what is already staked. */
   readonly topUpShareMin: Rate;

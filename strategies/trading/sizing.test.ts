@@ -75,13 +75,22 @@ test.each([
   ['holds_other_side', { staked: { yes: 0, no: ONE } }],
   ['at_target', { staked: { yes: 100 * ONE, no: 0 } }],
   ['at_target', { staked: { yes: 900 * ONE, no: 0 } }],
-  ['thin_book', { depth: depthAt(49, 50, 5) }],
+  ['thin_book', { depth: depthAt(49, 50, 1) }],
   ['too_small', { lossMax: 5 * ONE }],
   ['too_small', { lossMax: -ONE }],
   ['too_small', { bankroll: 0 }],
   ['too_small', { bankroll: 100 * ONE, market: { ...market, minSize: 5 * ONE } }],
 ])('no order, with the code %s (%#)', (code, facts) => {
   expect(size(facts)).toMatchObject({ kind: 'none', code });
+});
+
+test.each([
+  [5, 100, 25],
+  [30, 100, 25],
+  [50, 30, 7],
+])('at %d¢ with %d on offer, it buys %d', (ask, offered, contracts) => {
+  const depth = { bids: [], asks: [[ask * CENT, offered * ONE]] };
+  expect(size({ probability: 0.7, depth })).toMatchObject({ terms: { size: contracts * ONE } });
 });
 
 test.each([NaN, 1.01, -1])('%d is refused as a probability', (probability) => {

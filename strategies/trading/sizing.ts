@@ -150,10 +150,8 @@ function sizeOpening(opening: Opening, facts: SizingFacts): Sizing {
     const fill = { side: 'buy', price: limit, size, liquidity: liquidityOf(facts) } as const;
     return grossOf(fill) + feeFor(market.fees, fill);
   };
-  const lossMin = Math.max(
-    shareOf(bankroll, settings.orderShareMin, 'up'),
-    shareOf(staked, settings.topUpShareMin, 'up'),
-  );
+  const topUpMin = shareOf(staked, settings.topUpShareMin, 'up');
+  const lossMin = Math.max(shareOf(bankroll, settings.orderShareMin, 'up'), topUpMin);
 
   const target = targetStake(worth, worth - edge, facts);
   if (staked > 0 && target - staked < lossMin) {
@@ -178,11 +176,13 @@ function sizeOpening(opening: Opening, facts: SizingFacts): Sizing {
   const worstLoss = lossOf(size);
 
   const isTrivial = (contracts: Size): boolean =>
-    contracts < Math.max(lot, market.minSize) || lossOf(contracts) < lossMin;
+    contracts < Math.max(lot, market.minSize) || lossOf(contracts) < topUpMin;
   if (isTrivial(available))
     return none('thin_book', `Too little is on offer at ${describePrice(limit)} or better.`);
+  // The least stake is asked of the desk and not of the book, or a cheap offer would seldom be large enough.
+  const isWorthOpening = Math.min(lossMax, target - staked) >= lossMin;
   // A fee rounded up to a whole cent can take all the edge of a tiny order.
-  if (isTrivial(size) || worstLoss >= mulDiv(size, worth, ONE, 'down')) {
+  if (!isWorthOpening || isTrivial(size) || worstLoss >= mulDiv(size, worth, ONE, 'down')) {
     return none('too_small', `An order of ${describeCash(worstLoss)} is too small to place.`);
   }
   const isResting = facts.execution === 'rest';
