@@ -14,7 +14,7 @@ import type { BasketTerms } from '#markets/basket.ts';
 import { sizeBasket, type LegMarket } from '#strategies/baskets/sizing.ts';
 import { causesOf } from './reading.ts';
 import { hasCapital, type CapitalInUse } from './trader-capital.ts';
-import { stakedIn } from './trader-decision.ts';
+import { stakedIn, whyUntraded } from './trader-decision.ts';
 
 /** A basket must be this much cheaper than the one that a person refused, or that failed, before it is tried again. */
 const MATERIAL_GAIN = 2 * CENT;
@@ -46,6 +46,11 @@ async function weigh(
   if (desk.state !== 'active') return { reason: `The desk is ${desk.state}.` };
   if (desk.paused.strategies.includes(idea.strategy))
     return { reason: `The strategy ${idea.strategy} is paused.` };
+  const untraded = await whyUntraded(
+    run,
+    idea.legs.map(({ market }) => market),
+  );
+  if (untraded) return { reason: untraded };
   const earlier: Basket[] = [];
   const markets: LegMarket[] = [];
   for (const { market: id } of idea.legs) {

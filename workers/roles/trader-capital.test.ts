@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { codesOf, expectStatus, openFund, order, steady, writeQuotes } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
+import { openPaperDesk, quoted, startVenue } from '#testing/venues.ts';
 
 const vigil = useInstance();
 const [A, B] = ['kalshi:A', 'kalshi:B'];
@@ -35,4 +36,21 @@ test('a strategy is sized and gated within its capital, and its waiting order go
   ]);
   const inShadow = order(B, 10, { forecastId: (await forecast(B)).id });
   expect((await company.send('POST', '/proposals', inShadow)).status).toBe(409);
+});
+
+test('no order is proposed at a venue whose prices the desk only reads', async () => {
+  const at = await startVenue('polymarket');
+  const company = await openPaperDesk(vigil, at, { use: 'prices' });
+  await quoted(company, at.market);
+  await company.post('/agents', { name: 'Trader', role: 'trader' });
+  await company.post('/forecasts', {
+    market: at.market,
+    strategy: 'trend',
+    probability: 0.8,
+    reason: 'A test.',
+  });
+  await expect
+    .poll(async () => (await company.get('/desk/funnel')).markets[0].reason)
+    .toContain('The desk does not trade at Polymarket.');
+  expect(await company.list('/proposals')).toEqual([]);
 });

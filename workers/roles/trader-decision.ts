@@ -6,8 +6,9 @@ import { getPortfolio } from '#desk/ledger/actions.ts';
 import { termsIn, type MarketDetail } from '#desk/market-data/market-view.ts';
 import { listFills, listOrders } from '#desk/orders/actions.ts';
 import { listProposals } from '#desk/proposals/actions.ts';
+import { listVenues } from '#desk/venues/actions.ts';
 import { otherOutcome, outcomes, type OrderTerms, type Outcome } from '#markets/order.ts';
-import { netsOutcomes, venueOf } from '#markets/venues.ts';
+import { netsOutcomes, venueNames, venueOf } from '#markets/venues.ts';
 import { worthOf } from '#strategies/trading/edge.ts';
 import { exitFor } from '#strategies/trading/exit.ts';
 import { sizeOrder } from '#strategies/trading/sizing.ts';
@@ -116,6 +117,14 @@ async function wasRejected(run: BuiltinRun, forecast: Forecast, terms: OrderTerm
   return false;
 }
 
+/** Why the gate would deny every order in these markets, if one is at a venue where the desk does not trade. */
+export async function whyUntraded(run: BuiltinRun, markets: readonly string[]): Promise<string | undefined> {
+  const untraded = (await run.call(listVenues, {})).items.find(
+    ({ venue, use }) => use !== 'trade' && markets.some((market) => venueOf(market) === venue),
+  );
+  return untraded && `The desk does not trade at ${venueNames[untraded.venue]}.`;
+}
+
 async function weigh(
   run: BuiltinRun,
   desk: Desk,
@@ -160,7 +169,10 @@ export async function decide(
   capital: CapitalInUse,
 ): Promise<Decision> {
   const decision = await weigh(run, desk, market, forecast, capital);
-  if (!decision.terms || !(await wasRejected(run, forecast, decision.terms))) return decision;
+  if (!decision.terms) return decision;
+  const untraded = await whyUntraded(run, [market.id]);
+  if (untraded) return { hasEdge: decision.hasEdge, reason: untraded };
+  if (!(await wasRejected(run, forecast, decision.terms))) return decision;
   return {
     hasEdge: decision.hasEdge,
     reason: 'A person rejected or cut the last order, and nothing material has changed since.',
