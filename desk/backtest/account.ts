@@ -36,6 +36,8 @@ export class Account {
   readonly fills: Fill[] = [];
   /** Cash in less cash out, by event. */
   readonly cashByEvent = new Map<string, Cash>();
+  /** Of the markets traded, which the board forgets once they have settled. */
+  readonly eventByMarket = new Map<string, string>();
   readonly denials = new Map<string, number>();
   readonly halts: Halt[] = [];
   readonly curve = new EquityCurve();
@@ -206,6 +208,7 @@ export class Account {
     order.filled += fill.size;
     order.fills.push(fill);
     this.fills.push(fill);
+    this.eventByMarket.set(fill.marketId, listing.market.eventId);
     this.#note(listing.market, this.risk.fill(fill, listing));
   }
 

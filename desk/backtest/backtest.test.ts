@@ -223,6 +223,17 @@ describe('what a strategy sees', () => {
     expect(inputs.map(({ sportsbook }) => sportsbook?.probability)).toEqual([0.6, 0.62, undefined]);
   });
 
+  test('a move in a twin that has only prices has it asked again', async () => {
+    const events = [quote(0, A, 0.4, 0.42), traded(0, TWIN, 0.41), traded(9, TWIN, 0.5)];
+    const inputs = await inputsIn(events, { pairs: [{ kalshi: A, polymarket: TWIN, inverted: false }] });
+    expect(
+      inputs.filter(({ market }) => market.id === A).map(({ twin }) => [twin.book.mid, twin.tradable]),
+    ).toEqual([
+      [0.41, false],
+      [0.5, false],
+    ]);
+  });
+
   test('a series that it never saw is pointed out', async () => {
     const series = [{ atMs: START_MS, name: 'rain', value: 1, marketId: B }];
     const { warnings } = await resultOf([quote(0, A, 0.4, 0.5)], saying(0.5), { series });

@@ -75,7 +75,10 @@ function reportedFill({ atMs, marketId, outcome, side, price, size, fee }: Fill)
   };
 }
 
-function tradingOf({ account: { cashByEvent, risk, fills }, trader }: Trial, { board }: Watch): Trading {
+function tradingOf(
+  { account: { cashByEvent, eventByMarket, risk, fills }, trader }: Trial,
+  { board }: Watch,
+): Trading {
   const profits = new Map(cashByEvent);
   for (const position of risk.positions()) {
     const { eventId } = board.get(position.marketId)!.market;
@@ -83,7 +86,7 @@ function tradingOf({ account: { cashByEvent, risk, fills }, trader }: Trial, { b
   }
   const profit = bootstrapMean([...profits.values()].map((each) => [each, 1 / profits.size]));
   const unhedged = fills.filter(({ orderId }) => !trader.baskets.orderIds.has(orderId));
-  return { events: profits.size, profit, luck: luckIn(unhedged) };
+  return { events: profits.size, profit, luck: luckIn(unhedged, eventByMarket) };
 }
 
 function returnsOn({ peak, mean, heldMs }: LockedCapital, pnl: Cash): Figures['lockedCapital'] {

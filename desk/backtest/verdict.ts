@@ -11,18 +11,22 @@ export interface Trading {
   readonly luck: Cash;
 }
 
-/** The standard deviation that outcomes alone give the profit of these fills, if their prices were right. */
-export function luckIn(fills: readonly Fill[]): Cash {
-  let variance = 0;
-  for (const inMarket of Map.groupBy(fills, ({ marketId }) => marketId).values()) {
+/**
+ * The standard deviation that outcomes alone give the profit of these fills, if their prices were right. The
+ * bets in one event are taken to win or lose together, as YES on a team and NO on its rival do.
+ */
+export function luckIn(fills: readonly Fill[], eventByMarket: ReadonlyMap<string, string>): Cash {
+  const luckByEvent = new Map<string, number>();
+  for (const [id, inMarket] of Map.groupBy(fills, ({ marketId }) => marketId)) {
     const swings = inMarket.map(
       (fill) =>
         ((bookSideOf(fill) === 'bid' ? 1 : -1) * fill.size * Math.sqrt(fill.price * (ONE - fill.price))) /
         ONE,
     );
-    variance += swings.reduce((a, b) => a + b) ** 2;
+    const eventId = eventByMarket.get(id)!;
+    luckByEvent.set(eventId, (luckByEvent.get(eventId) ?? 0) + Math.abs(swings.reduce((a, b) => a + b)));
   }
-  return Math.sqrt(variance);
+  return Math.sqrt(luckByEvent.values().reduce((sum, luck) => sum + luck ** 2, 0));
 }
 
 const adding = (verdict: EdgeVerdict, more: string): EdgeVerdict => ({

@@ -128,7 +128,14 @@ export class Watch {
       if (isQuoted && !this.#changed.has(watched)) candidates.push(watched);
     }
     this.#changed.clear();
-    return candidates.filter((watched) => this.#claim(watched, nowMs));
+    const due = candidates.filter((watched) => this.#claim(watched, nowMs));
+    for (const { barePrice, listing } of due) {
+      // A gap that opens at a venue with only prices can be traded only at the twin.
+      const pair = barePrice === undefined ? undefined : this.#twins.get(listing.market.id);
+      const twin = pair && this.#markets.get(pair.id);
+      if (twin?.mid !== undefined && !due.includes(twin)) due.push(twin);
+    }
+    return due;
   }
 
   /** As a strategy that holds nothing sees it. */

@@ -27,7 +27,14 @@ function provide(url: string, source: string): void {
   hooks ??= registerHooks({
     resolve(specifier, context, next) {
       const known = sources.has(specifier) ? specifier : providedUrls.get(specifier);
-      return known ? { url: known, shortCircuit: true } : next(specifier, context);
+      if (known) return { url: known, shortCircuit: true };
+      try {
+        return next(specifier, context);
+      } catch (error) {
+        if (codeOf(error) === 'ERR_MODULE_NOT_FOUND' && /^\.\.?\/(.*\/)?[^./]+$/.test(specifier))
+          throw new Error(`an import needs its file's ending, as in "${specifier}.ts".`, { cause: error });
+        throw error;
+      }
     },
     load(wanted, context, next) {
       const text = sources.get(wanted);
@@ -116,7 +123,14 @@ export async function loadStrategy(fileOrName: string, loadMsMax = LOAD_MS_MAX):
     );
   }
   const source = readStrategyFile(fileOrName);
-  return loadStrategySource(source, pathToFileURL(realpathSync(fileOrName)).href, fileOrName, (url) =>
-    evaluateWithin(loadMsMax, url),
+  const strategy = await loadStrategySource(
+    source,
+    pathToFileURL(realpathSync(fileOrName)).href,
+    fileOrName,
+    (url) => evaluateWithin(loadMsMax, url),
   );
+  // What it does after its first await would be out of reach of any time limit.
+  if (strategy.price.constructor.name === 'AsyncFunction')
+    throw new Refusal('invalid_input', `${fileOrName} has a mistake: price() cannot be async.`);
+  return strategy;
 }

@@ -1,9 +1,10 @@
 export const RESAMPLES = 1_000;
 const TAIL_SHARE = 0.025;
+const INTERVAL_EVENTS_MIN = 5;
 
 export interface Estimate {
   readonly value: number;
-  /** 95%. Null with a single event, which says nothing of how events vary. */
+  /** 95%. Null with under five events, which say too little of how events vary. */
   readonly interval: readonly [low: number, high: number] | null;
 }
 
@@ -30,7 +31,7 @@ export function bootstrapMean(events: readonly Share[]): Estimate | null {
   const totals = Float64Array.from(counted, ([total]) => total);
   const weights = Float64Array.from(counted, ([, weight]) => weight);
   const value = totals.reduce((a, b) => a + b) / weights.reduce((a, b) => a + b);
-  if (length === 1) return { value, interval: null };
+  if (length < INTERVAL_EVENTS_MIN) return { value, interval: null };
 
   const draw = repeatableDraws();
   const means = Float64Array.from({ length: RESAMPLES }, () => {

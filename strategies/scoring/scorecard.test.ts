@@ -16,6 +16,7 @@ describe('a scorecard', () => {
     expect(card.brier.strategy).toBeCloseTo((0.04 + 0.36 + 0.1225) / 3, 12);
     expect(card.brier.market).toBeCloseTo((0.16 + 0.25 + 0.04) / 3, 12);
     expect(card.brier.gain.value).toBeCloseTo(card.brier.market - card.brier.strategy, 12);
+    expect(card.brier.gain.interval).toBeNull();
     expect(card.log.strategy).toBeCloseTo(-Math.log(0.8 * 0.4 * Math.sqrt(0.85 * 0.15)) / 3, 12);
     expect(card.closingLineValue).toEqual({ value: expect.closeTo((0.1 - 0.2) / 2, 12), interval: null });
     expect(card.calibration.strategy).toEqual([
@@ -47,6 +48,11 @@ describe('a scorecard', () => {
       /did not beat/,
     ],
     ['being wrong', times(99, (n) => ({ ...alone(n), ...knowing(n), payout: 1 - (n % 2) })), /were worse/],
+    [
+      'the same run, with each favourite listed as ten markets',
+      times(400, (n) => ({ ...alone(n), event: `E${n % 40}`, probability: 1, mid: 0.97, payout: 1 })),
+      /did not beat/,
+    ],
     [
       'a run of favourites with no upset yet',
       times(40, (n) => ({ ...alone(n), probability: 1, mid: 0.97, payout: 1 })),

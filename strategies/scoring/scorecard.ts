@@ -54,6 +54,8 @@ interface EventSums extends Record<Score, Record<Forecaster, number>> {
   count: number;
   closingLineValue: number;
   closedCount: number;
+  /** Its markets' luck, added as if they all won or lost together. */
+  luck: number;
 }
 
 type Bins = { count: number; forecast: number; outcome: number }[];
@@ -84,7 +86,6 @@ export class Scorer {
   readonly #bins = { strategy: emptyBins(), market: emptyBins() };
   #forecasts = 0;
   #markets = 0;
-  #luckVariance = 0;
   #brierGain = 0;
 
   /** Summed over every forecast so far. */
@@ -95,7 +96,7 @@ export class Scorer {
   settle(sums: ForecastSums, { event, payout, closingMid }: MarketResult): void {
     const totals = this.#events.get(event) ?? {
       ...{ brier: { strategy: 0, market: 0 }, log: { strategy: 0, market: 0 } },
-      ...{ count: 0, closingLineValue: 0, closedCount: 0 },
+      ...{ count: 0, closingLineValue: 0, closedCount: 0, luck: 0 },
     };
     this.#events.set(event, totals);
     totals.count += sums.count;
@@ -109,7 +110,7 @@ export class Scorer {
     }
     this.#forecasts += sums.count;
     this.#markets++;
-    this.#luckVariance += sums.luck ** 2;
+    totals.luck += Math.abs(sums.luck);
     this.#brierGain += sums.market.brier(payout) - sums.strategy.brier(payout);
   }
 
@@ -125,11 +126,12 @@ export class Scorer {
       return gain && { strategy: meanOf('strategy'), market: meanOf('market'), gain };
     };
     const brier = compare('brier');
+    const luckVariance = events.reduce((sum, { luck }) => sum + luck ** 2, 0);
     return {
       ...{ forecasts, markets: this.#markets, events: events.length, brier, log: compare('log') },
       closingLineValue: bootstrapMean(events.map((each) => [each.closingLineValue, each.closedCount])),
       calibration: { strategy: meansOf(this.#bins.strategy), market: meansOf(this.#bins.market) },
-      verdict: judgeForecasts(events.length, brier?.gain, Math.sqrt(this.#luckVariance) / forecasts),
+      verdict: judgeForecasts(events.length, brier?.gain, Math.sqrt(luckVariance) / forecasts),
     };
   }
 }

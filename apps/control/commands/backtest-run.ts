@@ -27,6 +27,11 @@ function checkReportPath(file: string): void {
   }
 }
 
+function complainOfExit(): void {
+  console.error('error: The strategy ended the process before the backtest was done.');
+  process.exitCode = 1;
+}
+
 /** The user's code runs in this process. Gives the only way left to write to standard output. */
 function makeRoomForStrategy(): (text: string) => Promise<unknown> {
   const write = process.stdout.write.bind(process.stdout);
@@ -34,8 +39,9 @@ function makeRoomForStrategy(): (text: string) => Promise<unknown> {
   Math.random = repeatableDraws();
   process.on('uncaughtException', (error) => {
     console.error(`error: The backtest stopped on an error from outside price(): ${messageOf(error)}`);
-    process.exit(1);
+    process.off('exit', complainOfExit).exit(1);
   });
+  process.on('exit', complainOfExit);
   return (text) => new Promise((resolve) => write(`${text}\n`, resolve));
 }
 
@@ -108,7 +114,7 @@ export async function backtest(paths: readonly string[], options: BacktestOption
   const { report, json } = options;
   if (report !== undefined) checkReportPath(report);
   const print = makeRoomForStrategy();
-  const done = await run(paths, options);
+  const done = await run(paths, options).finally(() => process.off('exit', complainOfExit));
   const { result } = done;
   for (const warning of result.warnings) console.error(`Warning: ${warning}`);
   if (report !== undefined)

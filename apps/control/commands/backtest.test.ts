@@ -79,6 +79,9 @@ test('forecasts come from a CSV, whose name stays text in the report', async () 
 test.each([
   [[], 'Say what to test'],
   [['--strategy', './stray.ts'], 'an error from outside price(): no server'],
+  [['--strategy', './exits.ts'], 'ended the process before the backtest was done'],
+  [['--strategy', './async.ts'], 'price() cannot be async'],
+  [['--strategy', './imports.ts'], 'as in "./mine.ts"'],
   [['--strategy', 'nonesuch'], 'neither a .ts file nor a built-in strategy'],
   [['--strategy', './mine.ts'], 'Pricing kalshi:RAIN, the strategy "mine" threw Error: no data'],
   [['--strategy', './mine.ts', '--report', './quotes.csv'], 'a name that ends in .html'],
@@ -87,6 +90,9 @@ test.each([
   const { code, stdout, stderr } = await backtest(
     {
       'mine.ts': strategyWith(`throw new Error('no data');`),
+      'exits.ts': strategyWith('process.exit(0);'),
+      'async.ts': strategyWith('await 1; for (;;);').replace('price(', 'async price('),
+      'imports.ts': strategyWith('', `import './mine';`),
       'stray.ts': strategyWith('', `void Promise.reject(new Error('no server'));`),
     },
     ...args,

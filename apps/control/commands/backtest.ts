@@ -4,6 +4,7 @@ import { mapOption } from './map-option.ts';
 import { jsonOption } from './options.ts';
 import { namedValue, paramOption } from './param-option.ts';
 
+/** Time enough for a failure to be printed. */
 const LINGER_MS = 500;
 
 export interface BacktestOptions {
@@ -54,6 +55,10 @@ export function addBacktestCommand(program: Command): void {
     .action(async (paths: string[], options: BacktestOptions) => {
       const { backtest } = await import('./backtest-run.ts');
       // A timer that the strategy left running must not keep the command alive.
-      await backtest(paths, options).finally(() => setTimeout(() => process.exit(), LINGER_MS).unref());
+      await backtest(paths, options).catch((error: unknown) => {
+        setTimeout(() => process.exit(), LINGER_MS).unref();
+        throw error;
+      });
+      process.exit();
     });
 }

@@ -48,7 +48,7 @@ const score = (value: number): string => signed(value, 4);
 const cents = (value: number): string => `${signed(100 * value, 2)}¢`;
 
 function intervalOf<End>(ends: readonly End[] | null, write: (end: End) => string, events: number): string {
-  if (!ends) return 'no interval from one event';
+  if (!ends) return 'too few events for an interval';
   return `95% interval ${ends.map(write).join(' to ')}${events < EVENTS_MIN ? ', unreliable with so few events' : ''}`;
 }
 
