@@ -3,7 +3,6 @@ import { formatCash, type Cash } from '#base/money/index.ts';
 import { refOf } from '#core/actions/actor.ts';
 import type { Change } from '#core/actions/change.ts';
 import { notFound, type InCompany } from '#core/actions/lookup.ts';
-import { wake } from '#core/wakes/wake.ts';
 import { readDesk } from '../desks/desk.ts';
 import type { Edition } from './edition.ts';
 import type { StrategyKind } from './tables.ts';
@@ -81,9 +80,6 @@ export async function setCapital(change: Change, name: string, capital: Cash): P
     .where('companyId', '=', change.companyId)
     .execute();
   change.touch('desk');
-  // To take back what it has waiting or resting.
-  if (capital === 0)
-    await wake(change, { role: 'trader' }, [{ reason: 'capital', cause: `strategy:${name}` }]);
   return true;
 }
 
