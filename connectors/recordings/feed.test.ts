@@ -154,7 +154,7 @@ describe('inspecting', () => {
       'a.log': tape('A', 1),
       'markets.csv': 'ticker,result\nA,yes\n',
       'expected.json': '{\n "a": 1\n}\n',
-      'notes.csv': 'time,market,bid,offer\n',
+      'notes.csv': 'time,market,bid,wanted\n',
       '.hidden': tape('H', 1),
       'older/c.ndjson': tape('C', 1),
     });

@@ -30,7 +30,11 @@ export async function* mergeTapes(
     const atMs = recording.columns
       ? -Infinity
       : (startsMs.get(recording) ?? (await checkOpening(recording, context, options)));
-    const batches = readTape(recording, { ...context, onRead: progress?.[rank] }, options);
+    const batches = readTape(
+      recording,
+      { ...context, onRead: progress?.[rank], keepsRowOrder: options.markMessages },
+      options,
+    );
     heap.push({ recording, rank, batches, batch: [], index: 0, atMs });
   }
   heap.sort((a, b) => (precedes(a, b) ? -1 : 1));

@@ -12,12 +12,18 @@ export const synonyms = {
   market: [['market_ticker', 'ticker'], ['condition_id'], ['slug', 'market_slug'], ['market_id']],
   venue: [['exchange', 'platform']],
   bid: [['yes_bid', 'bid_yes', 'bid_price', 'bid_px', 'yes_bid_price']],
-  ask: [['yes_ask', 'ask_yes', 'ask_price', 'ask_px', 'yes_ask_price']],
+  ask: [
+    ['yes_ask', 'ask_yes', 'ask_price', 'ask_px', 'yes_ask_price'],
+    ['offer', 'offer_price'],
+  ],
   no_bid: [['bid_no']],
   no_ask: [['ask_no']],
-  bid_size: [['yes_bid_size', 'bid_sz', 'bid_qty', 'depth_yes'], ['no_ask_size']],
+  bid_size: [
+    ['yes_bid_size', 'bidsize', 'bid_sz', 'bid_qty', 'bid_quantity', 'size_bid', 'depth_yes'],
+    ['no_ask_size'],
+  ],
   ask_size: [
-    ['yes_ask_size', 'ask_sz', 'ask_qty'],
+    ['yes_ask_size', 'asksize', 'ask_sz', 'ask_qty', 'ask_quantity', 'size_ask', 'offer_size'],
     ['no_bid_size', 'depth_no'],
   ],
   bids: [['yes_bids']],

@@ -21,8 +21,10 @@ export interface Column {
   readonly unit: 'dollars' | 'cents' | undefined;
 }
 
+export const withoutUnit = (name: string): string => name.replace(UNIT, '');
+
 function columnOf(name: string): Column {
-  const words = name.replace(UNIT, '').split('_');
+  const words = withoutUnit(name).split('_');
   const venue = venuesByWord.get(words[0]) ?? venuesByWord.get(words.at(-1));
   const meaning = words.filter((word) => !FILLER.has(word) && !venuesByWord.has(word)).join('_');
   const inDollars = /_(dollars|usd)$/.test(name) ? 'dollars' : undefined;
@@ -65,6 +67,10 @@ export class Columns {
       return first;
     }
     return undefined;
+  }
+
+  isMapped(field: Field): boolean {
+    return this.#map[field] !== undefined;
   }
 
   /** A column that names no venue. */

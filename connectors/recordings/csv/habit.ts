@@ -6,6 +6,7 @@ export class Habit<Way> {
   readonly #shown = new Set<Way>();
   readonly #isStated: boolean;
   #firstDoubt: { line: number; problem: string } | undefined;
+  #firstPresumed: { line: number; problem: string } | undefined;
   #guessed = false;
 
   /** `stated` is the way that the user has named, which settles the matter. */
@@ -26,6 +27,13 @@ export class Habit<Way> {
     return way ?? guess;
   }
 
+  /** The same for a value that is as good as sure to be written the `usual` way, unless the file shows another. */
+  presume(usual: Way, line: number, problem: () => string): Way {
+    this.#firstPresumed ??= { line, problem: problem() };
+    this.#guessed ||= this.#shown.size === 0;
+    return this.#shown.size === 1 ? [...this.#shown][0]! : usual;
+  }
+
   /** Some value was read before the file had shown its way. */
   get guessed(): boolean {
     return this.#guessed;
@@ -33,6 +41,7 @@ export class Habit<Way> {
 
   /** At the file's end: the first value that nothing decides, because the file showed no way or both. */
   get doubt(): { line: number; problem: string } | undefined {
-    return this.#shown.size === 1 ? undefined : this.#firstDoubt;
+    if (this.#shown.size === 1) return undefined;
+    return this.#firstDoubt ?? (this.#shown.size > 1 ? this.#firstPresumed : undefined);
   }
 }

@@ -9,6 +9,8 @@ type Mark = '.' | ',';
 const MARKS: Readonly<Record<string, Mark>> = { point: '.', comma: ',' };
 const PLAIN = /^[+-]?(?:\d+(?:([.,])\d*)?|([.,])\d+)(?:e[+-]?\d+)?$/i;
 const GROUPED = /^[+-]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?$/;
+const DOLLARS = /^(?:(?:us)?\$|usd)\s*|\s*(?:\$|usd)$/gi;
+const CENTS = /^¢\s*|\s*(?:[¢%]|c|ct|cents?)$/i;
 const EITHER_WAY = /^[+-]?[1-9]\d{0,2}([.,])\d{3}$/;
 
 /** Reads one file's numbers as spreadsheets write them. Prices and sizes go to the nearest millionth. */
@@ -33,8 +35,12 @@ export class NumberCells {
     let written = tryParseDecimal(text);
     if (written === undefined) {
       // A price has no thousands, so `1.000` is one dollar.
-      written = this.#read(column, short(text).replace(/^\$\s*|\s*[$¢c%]$/g, ''), line, false) * ONE;
-      if (/[$¢c%]/.test(text)) unit = text.includes('$') ? undefined : 'cents';
+      const cell = short(text);
+      const isInDollars = cell.search(DOLLARS) >= 0;
+      const bare = cell.replace(isInDollars ? DOLLARS : CENTS, '');
+      // An accounting format writes zero as `$ -`.
+      written = isInDollars && bare === '-' ? 0 : this.#read(column, bare, line, false, text) * ONE;
+      if (bare !== cell) unit = isInDollars ? undefined : 'cents';
     } else if (text.includes('.')) this.decimalMark.show('.');
     written = rounded(written);
     const isPossible = written >= 0 && written <= 100 * ONE;
@@ -59,7 +65,7 @@ export class NumberCells {
     throw unexpected(column, text, 'a finite number');
   }
 
-  #read(column: string, cell: string, line: number, mayGroup: boolean): number {
+  #read(column: string, cell: string, line: number, mayGroup: boolean, whole = cell): number {
     if (/^\d+$/.test(cell)) return Number(cell);
     const text = cell.normalize('NFKC');
     const open = mayGroup ? EITHER_WAY.exec(text) : null;
@@ -77,7 +83,7 @@ export class NumberCells {
     const grouped = GROUPED.exec(text);
     if (!grouped) {
       throw new Unreadable(
-        `${column} is ${quoted(cell)}, which is not a number. Correct it or leave it blank`,
+        `${column} is ${quoted(whole)}, which is not a number. Correct it or leave it blank`,
       );
     }
     this.#saw(grouped[2]);

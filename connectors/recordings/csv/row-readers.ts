@@ -92,8 +92,8 @@ export function idReader(
 
 function readMarketId(column: string, cell: string, venueName: string | undefined): string {
   // A column of whole numbers with a blank in it comes out of pandas as 2071554.0.
-  const id = readId(column, cell.normalize('NFC').replace(/^(\d+)[.,]0$/, '$1'));
-  const marketId = id.replace(/^[a-z]+:/i, (venue) => venue.toLowerCase());
+  const id = readId(column, cell.normalize('NFC').replace(/^(\d+)[.,]0$|\u200b/g, '$1'));
+  const marketId = id.replace(/^([a-z]+) ?: ?/i, (_, venue: string) => `${venue.toLowerCase()}:`);
   if (venueOf(marketId)) return marketId;
   if (/^\d[.,]\d+e\+\d+$/i.test(id)) {
     throw unexpected(column, cell, 'the whole id. In a spreadsheet, keep that column as text');

@@ -7,8 +7,15 @@ import { readLines } from '../text/lines.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_LENGTH_MAX = 20_000;
+const HEADER_LINES_MAX = 10;
+/** A remark in a header that says nothing of what its column is. */
+const NOTE = /(?<=\S) ?[([](?:contracts|shares|qty|optional|yes ?\/ ?no|0 ?- ?1)[)\]]/i;
+/** A code fence, a comment, or the mark with which DOS ends a file. */
+// oxlint-disable-next-line no-control-regex
+const NO_DATA = /^(?:```|# |\x1a$)/;
 
 export interface Header {
+  /** Its last line, where a cell of it is wrapped over several. */
   readonly line: number;
   /** Empty for JSON Lines, whose keys are the columns. */
   readonly delimiter: string;
@@ -31,16 +38,27 @@ export function findHeader(
   for (const [index, text] of opening.entries()) {
     if (text.length > HEADER_LENGTH_MAX || /^\s*([[{]|$)/.test(text)) continue;
     for (const delimiter of DELIMITERS) {
-      const columns = (splitLine(text, delimiter) ?? text.split(delimiter)).map(columnName);
-      if (fits(columns)) return { line: index + 1, delimiter, columns };
+      const { cells, lineCount } = headerCells(opening.slice(index, index + HEADER_LINES_MAX), delimiter);
+      const columns = cells.map(columnName);
+      if (fits(columns)) return { line: index + lineCount, delimiter, columns };
     }
   }
   return undefined;
 }
 
+/** A spreadsheet keeps the line break of a wrapped heading, inside quotes. */
+function headerCells(lines: readonly string[], delimiter: string): { cells: string[]; lineCount: number } {
+  for (let lineCount = 1; lineCount <= lines.length; lineCount++) {
+    const text = lines.slice(0, lineCount).join(' ');
+    const cells = text.length > HEADER_LENGTH_MAX ? undefined : splitLine(text, delimiter);
+    if (cells) return { cells, lineCount };
+  }
+  return { cells: lines[0]!.split(delimiter), lineCount: 1 };
+}
+
 export function columnName(cell: string): string {
   const spelled = cell.normalize('NFKC').replace('¢', ' cents').replace('%', ' percent');
-  const spaced = spelled.replace(/([a-z])([A-Z])/g, '$1 $2');
+  const spaced = spelled.replace(NOTE, '').replace(/([a-z])([A-Z])/g, '$1 $2');
   return (spaced.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).join('_');
 }
 
@@ -132,7 +150,7 @@ function rowMaker({ columns, delimiter }: Header): (cells: string[], line: numbe
 
   return (cells, line) => {
     const filled = cells.findLastIndex((cell) => cell.trim() !== '') + 1;
-    if (filled === 0 || (filled === 1 && cells[0]!.startsWith('```'))) return undefined;
+    if (filled === 0 || (filled === 1 && NO_DATA.test(cells[0]!))) return undefined;
     if (isHeader(cells, columns)) return undefined;
     if (filled > columns.length) {
       const fix = `Put quotes around a value that contains ${JSON.stringify(delimiter)}`;

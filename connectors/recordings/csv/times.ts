@@ -2,6 +2,7 @@ import { quoted, Unreadable } from '../../frames/fields.ts';
 import { epochMsOf, isPlausibleTime } from '../../frames/times.ts';
 import type { ColumnMap } from './column-map.ts';
 import { Habit } from './habit.ts';
+import { respelled } from './time-spellings.ts';
 import { TimeZone } from './time-zone.ts';
 
 type Day = readonly [year: number, month: number, day: number];
@@ -15,14 +16,19 @@ const MONTHS = 'january february march april may june july august september octo
 const CLOCK =
   /(?:t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?([ap]m)? ?(?:z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?$/;
 const ISO_UTC = /^\d{4}-\d\d-\d\dT([01]\d|2[0-3]):([0-5]\d):([0-5]\d)Z$/;
+/** Most files have one of these, which need no respelling. */
+const USUAL = /^(?:1\d{9,18}|\d{4}-\d\d-\d\d[t ]\d\d:[\d:.+-]+z?)$/;
 const ZONED = /:\d\d.*(z|utc|gmt|[+-]\d[\d:]*)$/;
 const GROUPED_EPOCH = /^\d([,. ]\d{3}){3,}$/;
-const COMPACT = /^(20\d\d)(\d\d)(\d\d)(?:t?(\d\d)(\d\d)(\d\d)z?)?$/;
+const ROUNDED_EPOCH = /^\d[.,]\d+e\+\d+$/i;
+/** Both venues state their times in it. */
+const EASTERN = / et$/;
 
 /** Reads one file's times in the common spellings. A time with no zone is in UTC, unless the map names one. */
 export class TimeCells {
   readonly dateOrder: Habit<string>;
   readonly #zone: TimeZone | undefined;
+  #eastern: TimeZone | undefined;
   #isoDay = { text: ' ', startMs: NaN };
 
   constructor({ dates, zone }: ColumnMap = {}) {
@@ -32,8 +38,7 @@ export class TimeCells {
 
   /** For when something became known: a date alone may mean any moment of that day, so it is taken as the last. */
   latest(column: string, cell: string, line: number): number {
-    const isDate = !/:|^\d{8}t|^\d+[.,]\d+$/i.test(cell) && !isUnixTime(cell);
-    return this.#spelled(column, cell, line, isDate ? DAY_MS - 1 : 0);
+    return this.#spelled(column, cell, line, DAY_MS - 1);
   }
 
   time(column: string, cell: string, line: number): number {
@@ -47,26 +52,31 @@ export class TimeCells {
     return this.#isoDay.startMs + (Number(iso[1]) * 60 + Number(iso[2])) * MINUTE_MS + Number(iso[3]) * 1000;
   }
 
-  #spelled(column: string, cell: string, line: number, laterMs: number): number {
-    const text = cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+  /** `intoDayMs` is the time of day that a date alone stands for. */
+  #spelled(column: string, cell: string, line: number, intoDayMs: number): number {
+    const written =
+      cell.length > TIME_LENGTH_MAX ? '' : cell.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+    const whole = USUAL.test(written) ? written : respelled(written);
+    const text = whole.replace(EASTERN, '');
     const doubt = (): string =>
       `${column} is ${quoted(cell)}, which may have the day or the month first. Write dates as 2026-03-14, or give --map dates=dmy or dates=mdy`;
-    const atMs = text.length > TIME_LENGTH_MAX ? NaN : this.#read(text, line, doubt);
+    const isDate = intoDayMs > 0 && !/:|^\d+[.,]\d+$/.test(text) && !isUnixTime(text);
+    const atMs = this.#read(text, line, doubt) + (isDate ? intoDayMs : 0);
     if (isPlausibleTime(atMs)) {
-      if (!this.#zone || hasZone(text)) return atMs + laterMs;
-      const utcMs = this.#zone.utcOf(atMs + laterMs);
+      const zone = text === whole ? this.#zone : (this.#eastern ??= new TimeZone('America/New_York'));
+      if (!zone || ZONED.test(text) || isUnixTime(text)) return atMs;
+      const utcMs = zone.utcOf(atMs);
       if (utcMs !== undefined) return utcMs;
       const problem = 'which a change of the clocks repeats or skips. Add its offset, such as -05:00';
       throw new Unreadable(`${column} is ${quoted(cell)}, ${problem}`);
     }
-    const fix = 'Write it like 2026-03-14T15:30:00Z, in a year from 2000 to 2099';
+    const fix = ROUNDED_EPOCH.test(cell)
+      ? 'A spreadsheet has rounded it: save that column as a date, or as a number with all its digits'
+      : 'Write it like 2026-03-14T15:30:00Z, in a year from 2000 to 2099';
     throw new Unreadable(`${column} is ${quoted(cell)}, which is not a time that can be read. ${fix}`);
   }
 
-  #read(written: string, line: number, doubt: () => string): number {
-    const text = written.replace(COMPACT, (_, year, month, day, hour = '00', minute = '00', second = '00') =>
-      [`${year}-${month}-${day}t${hour}`, minute, second].join(':'),
-    );
+  #read(text: string, line: number, doubt: () => string): number {
     if (/^\d+([.,]\d+)?$/.test(text)) return numericTime(Number(text.replace(',', '.')));
     if (GROUPED_EPOCH.test(text)) return numericTime(Number(text.replace(/\D/g, '')));
     const clock = CLOCK.exec(text);
@@ -82,18 +92,14 @@ export class TimeCells {
     const yearLast = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|(?<!-)\d\d)$/.exec(text);
     if (!yearLast) return namedDay(text);
     const [a, b, year] = [Number(yearLast[1]), Number(yearLast[3]), fullYear(yearLast[4]!)];
-    if (yearLast[2] === '.' || a === b) return [year, b, a];
+    if (a === b) return [year, b, a];
     if (a <= 12 && b <= 12) {
-      return this.dateOrder.decide('dmy', line, doubt) === 'dmy' ? [year, b, a] : [year, a, b];
+      const order = this.dateOrder[yearLast[2] === '.' ? 'presume' : 'decide']('dmy', line, doubt);
+      return order === 'dmy' ? [year, b, a] : [year, a, b];
     }
     this.dateOrder.show(a > 12 ? 'dmy' : 'mdy');
     return a > 12 ? [year, b, a] : [year, a, b];
   }
-}
-
-function hasZone(text: string): boolean {
-  if (COMPACT.test(text)) return text.endsWith('z');
-  return ZONED.test(text) || isUnixTime(text);
 }
 
 const isUnixTime = (text: string): boolean => /^\d{9}/.test(text) || GROUPED_EPOCH.test(text);

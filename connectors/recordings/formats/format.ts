@@ -18,6 +18,8 @@ export interface Context extends Reading {
   readonly tables: Map<string, LoadedTable>;
   /** Keeps tables that have been sorted, by file, for the next reading. */
   readonly kept?: Map<string, TableLoader> | undefined;
+  /** A table's rows of one instant stay as they stand in the file, for a reader who counts them. */
+  readonly keepsRowOrder?: boolean;
   readonly tokens: TokenPairs;
   /** Markets whose YES token nothing named. A result from outside the tape could be the wrong way round. */
   readonly yesAssumed: Set<string>;

@@ -1,8 +1,9 @@
 import { venues, type Venue } from '#markets/venues.ts';
 import type { Field } from '../csv/column-names.ts';
-import type { Column, Columns } from '../csv/columns.ts';
+import { withoutUnit, type Column, type Columns } from '../csv/columns.ts';
 import type { Needs } from '../csv/find-table.ts';
 import { timeColumn } from '../csv/row-readers.ts';
+import { resultFields } from './market-facts.ts';
 
 /** The columns of one market's prices in a row. It has a venue when their names do. */
 export interface Leg {
@@ -47,7 +48,24 @@ export const priceTableNeeds: Needs = (columns) => {
 
 /** Vigil's own quote file, in which a row with a result settles its market there and then. */
 export const isOwnLayout = (names: readonly string[]): boolean =>
-  ['time', 'market', 'bid', 'ask'].every((name) => names.includes(name));
+  ['time', 'market', 'bid', 'ask'].every((own) => names.some((name) => withoutUnit(name) === own));
+
+/** Headers that look as if they held a size or a result, when no column was taken for one. */
+export function unreadColumns(names: readonly string[], columns: Columns): [field: Field, name: string][] {
+  const lookalikes: [Field, RegExp][] = [
+    ['bid_size', /^bid_?(size|vol|depth|amount|contracts|shares)/],
+    ['ask_size', /^ask_?(size|vol|depth|amount|contracts|shares)/],
+    ['result', /^(result|outcome$|resolution$|settlement$|payout$)/],
+  ];
+  const resultIsRead = resultFields.some(([field]) => columns.find(field));
+  return lookalikes.flatMap(([field, pattern]) => {
+    const isSettled =
+      columns.isMapped(field) ||
+      (field === 'result' ? resultIsRead || columns.isMapped('side') : columns.find(field));
+    const name = isSettled ? undefined : names.find((each) => pattern.test(each));
+    return name === undefined ? [] : [[field, name]];
+  });
+}
 
 /** The event that a Kalshi ticker or a dated Polymarket slug names. Markets of one event rise and fall together. */
 export function eventNamedBy(marketId: string): string | undefined {

@@ -16,7 +16,7 @@ export interface Result {
 }
 
 /** The best-founded first. */
-const resultFields: readonly (readonly [Field, ResultSource])[] = [
+export const resultFields: readonly (readonly [Field, ResultSource])[] = [
   ['result_official', 'official'],
   ['final_result', 'recorded'],
   ['result', 'recorded'],

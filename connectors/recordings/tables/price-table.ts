@@ -11,8 +11,8 @@ import { stemOf } from '../formats/up-down.ts';
 import { limits } from '../limits.ts';
 import { located, refuseLine } from '../problems.ts';
 import { checkUnpackedSize } from '../text/bytes.ts';
-import { isOwnLayout, legsOf, priceTableNeeds } from './layout.ts';
-import type { Observation } from './sorted-prices.ts';
+import { isOwnLayout, legsOf, priceTableNeeds, unreadColumns } from './layout.ts';
+import { tiesBroken, type Observation } from './sorted-prices.ts';
 import { TableLoader } from './table-loader.ts';
 import type { TableMarket } from './table-markets.ts';
 
@@ -37,6 +37,11 @@ export function priceTable(file: string, opening: readonly string[], map: Column
         for (const { price } of unquoted) {
           context.warn(
             `${file}: ${price!.name} is a price without quotes, so it makes no book and no order fills on it.`,
+          );
+        }
+        for (const [field, name] of unreadColumns(table.header.columns, columns)) {
+          context.warn(
+            `${file}: the column ${name} is not read. If it is the ${field}, give --map ${field}=${name}.`,
           );
         }
         const isQuoted = ({ id }: TableMarket): boolean =>
@@ -77,7 +82,7 @@ async function load(file: string, table: Table, { catalog, warn }: Context): Pro
 function settlesOnItsRow({ header }: Table, columns: Columns): (market: TableMarket) => boolean {
   if (columns.find('final_result')) return () => false;
   const isOwn = isOwnLayout(header.columns) && header.columns.some((name) => name.startsWith('result'));
-  return (market) => isOwn || (market.endsWithResult && market.endsAtMs === undefined);
+  return (market) => isOwn || (market.resultCameLater && market.endsAtMs === undefined);
 }
 
 /** Tells the other recordings what the table knows of its markets. Gives those that a row of it settles. */
@@ -120,12 +125,15 @@ interface Treatment {
   readonly isQuoted: (market: TableMarket) => boolean;
 }
 
-/** Emits the rows in order of time. The markets of one row are one message, unless their times differ. */
+/**
+ * Emits the rows in order of time, and those of one instant in order of market, so that shuffling a file changes
+ * no trade. The markets of one row are one message, unless their times differ.
+ */
 function* replay(
   file: string,
   { prices, markets, unnamed }: TableLoader,
   { settling, isQuoted }: Treatment,
-  { catalog, readSize, onRead }: Context,
+  { catalog, readSize, onRead, keepsRowOrder }: Context,
   emit: Emit,
 ): Generator<void, void> {
   const states = markets.all.map((market) => ({
@@ -139,7 +147,12 @@ function* replay(
   let previous: Observation | undefined;
   let count = 0;
   let nextPause = rowsByReadSize[readSize];
-  for (const observation of prices.inOrder()) {
+  const comesFirst = (a: Observation, b: Observation): number => {
+    const [first, second] = [markets.all[a.market]!, markets.all[b.market]!];
+    const byResult = Number(first.stated?.line === a.line) - Number(second.stated?.line === b.line);
+    return byResult || Number(first.id > second.id) - Number(first.id < second.id);
+  };
+  for (const observation of keepsRowOrder ? prices.inOrder() : tiesBroken(prices.inOrder(), comesFirst)) {
     const { atMs, line, terms, bids, asks, price } = observation;
     if (previous && (previous.line !== line || previous.atMs !== atMs)) {
       emit(events, previous.atMs, previous.line);

@@ -47,6 +47,19 @@ test.each([
     'another header style',
     clean.replace(HEADER, '"Time", Market ,BID,Ask,Bid Size,askSize,Title,Event,Result'),
   ],
+  ['headings that are wrapped', clean.replace('bid_size,ask_size', '"Bid\nSize","Ask\nSize"')],
+  [
+    'remarks in headings',
+    clean.replace('bid_size', 'Bid Size (contracts)').replace('result', 'Result (yes/no)'),
+  ],
+  ['headings run together', clean.replace('bid_size,ask_size', 'BIDSIZE,ASKSIZE')],
+  ['units in headings', clean.replace('time', 'Time (UTC)').replace(',bid,ask', ',Bid ($),Ask ($)')],
+  ['a comment and a DOS ending', `${clean}# checked\n\x1a`],
+  [
+    'currencies',
+    clean.replace('0.41,1', 'US$0.41, $ -  ').replace('0.42', '0.42 USD').replace('0.45', '45 Cents'),
+  ],
+  ['stray spaces in an id', clean.replace('kalshi:RAIN', 'Kalshi: RAIN\u200b')],
   ['a header that is repeated', `${clean}${HEADER}\n`],
   ['spaces after commas', separatedBy(', ')],
   ['floating-point noise', clean.replace('0.41', '0.41000000000000003').replace('0.42', '0.41999998')],
@@ -69,6 +82,29 @@ test.each([
   'Sat, 14 Mar 2026 15:30:00 GMT',
   'March 14th, 2026 at 3:30 pm',
   '20260314T153000Z',
+  '20260314 153000',
+  '202603141530',
+  '20260314 15:30:00',
+  '2026-03-14 10:30:00 EST',
+  '3/14/2026 11:30 AM EDT',
+  '2026-03-14 11:30 ET',
+  '2026-03-14 16:30 CET',
+  '2026-03-14 16:30:00 +0100 CET',
+  '2026-03-14T16:30:00+01:00[Europe/Berlin]',
+  'Sat Mar 14 2026 11:30:00 GMT-0400 (Eastern Daylight Time)',
+  'Sat Mar 14 15:30:00 2026',
+  'Sat Mar 14 08:30:00 PDT 2026',
+  '3/14/2026 3:30:00 p.m.',
+  '3/14/2026 9 PM +05:30',
+  '3:30 PM 3/14/2026',
+  '14MAR2026:15:30:00',
+  '2026-Mar-14 15:30',
+  '14. 3. 2026 15.30',
+  '14.03.2026 15.30.00',
+  '03.14.2026 15:30',
+  '14/03/2026 15h30',
+  '2026年3月14日 15:30',
+  '2026-03-14_15:30:00',
   '1773502200',
   '1773502200000',
   '1,773,502,200,000',
@@ -80,6 +116,9 @@ test.each([
 test('a later row shows how an earlier one is to be read', async () => {
   expect((await timesIn('03/04/2026', '03/14/2026'))[0]).toBe('2026-03-04T00:00:00.000Z');
   expect((await timesIn('03/04/2026', '14/04/2026'))[0]).toBe('2026-04-03T00:00:00.000Z');
+  expect((await timesIn('03.04.2026'))[0]).toBe('2026-04-03T00:00:00.000Z');
+  expect((await timesIn('03.04.2026', '03.14.2026'))[0]).toBe('2026-03-04T00:00:00.000Z');
+  await expect(timesIn('03.04.2026', '14.04.2026', '04.14.2026')).rejects.toThrow('line 2');
   await expect(timesIn('03/04/2026', '14/04/2026', '04/14/2026')).rejects.toThrow(
     'line 2: time is "03/04/2026"',
   );
@@ -91,8 +130,11 @@ test.each([
   ['03/04/2026,kalshi:A,0.4,0.5', 'time is "03/04/2026", which may have the day or the month first. Write'],
   ['2026-02-30,kalshi:A,0.4,0.5', 'time is "2026-02-30", which is not a time'],
   ['2026-03-14 24:61,kalshi:A,0.4,0.5', 'time is "2026-03-14 24:61"'],
-  ['2026-03-14 10:30 EST,kalshi:A,0.4,0.5', 'time is "2026-03-14 10:30 EST"'],
-  ['1.7735E+12,kalshi:A,0.4,0.5', 'time is "1.7735E+12"'],
+  ['2026-03-14 10:30 IST,kalshi:A,0.4,0.5', 'time is "2026-03-14 10:30 IST"'],
+  [
+    '1.7735E+12,kalshi:A,0.4,0.5',
+    'time is "1.7735E+12", which is not a time that can be read. A spreadsheet has rounded it',
+  ],
   [',kalshi:A,0.4,0.5', 'time is blank'],
   ['2026-03-14,RAIN,0.4,0.5', 'market is "RAIN", but should be an id that names its venue'],
   ['2026-03-14,kalshi:A,41,0.45', 'bid is "41", but line 5 is in dollars (ask is "0.45"). Correct it'],
@@ -126,4 +168,27 @@ test('a result follows the quotes of its instant, and later or crossed rows are 
     expect.stringContaining('line 4: the result on line 2 has already settled kalshi:A'),
     expect.stringContaining('line 3: the bid is above the ask'),
   ]);
+});
+
+test('the order of the rows changes no event, though they are counted as they stand', async () => {
+  const rows = ['2026-03-14,kalshi:B,0.1,0.2', '2026-03-14,kalshi:A,0.3,0.4', '2026-03-14,kalshi:A,,,,,,,no'];
+  expect(await eventsIn(table(...rows))).toEqual(await eventsIn(table(...rows.toReversed())));
+  expect(await booksIn(table(...rows), 1)).toEqual({ 'kalshi:B': '100@0.10 | 100@0.20' });
+});
+
+test('under other headers too, a row after a result does not move that result', async () => {
+  const rows = 'ts,ticker,bid,ask,result\n2026-03-14,A,0.4,0.5,\n2026-03-15,A,,,yes\n';
+  const events = await eventsIn(fileWith(`${rows}2026-03-16,A,0.98,0.99,\n`));
+  expect(events).toEqual(await eventsIn(fileWith(rows)));
+  expect(events.at(-1)).toMatchObject({ kind: 'settled', atMs: Date.UTC(2026, 2, 15) });
+});
+
+test('a column that looks like a size or a result is not passed over in silence', async () => {
+  const file = fileWith('time,market,bid,ask,Ask Volume,outcome\n2026-03-14,kalshi:A,0.4,0.5,7,yes');
+  expect((await inspectRecordings([file])).warnings).toEqual([
+    expect.stringContaining('give --map ask_size=ask_volume'),
+    expect.stringContaining('give --map result=outcome'),
+  ]);
+  const map = { ask_size: 'ask_volume', result: '' };
+  expect((await inspectRecordings([file], { map })).warnings).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import type { Level } from '#markets/book.ts';
+import { limits } from '../limits.ts';
 import type { LegPrices } from './leg-prices.ts';
 import { TimeSorter } from './time-sorter.ts';
 
@@ -57,6 +58,22 @@ export class SortedPrices {
   close(): void {
     this.#sorter.close();
   }
+}
+
+/** Sorts the observations of each instant. */
+export function* tiesBroken(
+  observations: Iterable<Observation>,
+  compare: (a: Observation, b: Observation) => number,
+): Generator<Observation, void> {
+  let tied: Observation[] = [];
+  for (const observation of observations) {
+    if (observation.atMs !== tied[0]?.atMs || tied.length === limits.marketsPerFile) {
+      yield* tied.sort(compare);
+      tied = [];
+    }
+    tied.push(observation);
+  }
+  yield* tied.sort(compare);
 }
 
 const NO_LEVEL: Level = [NONE, 0];

@@ -42,9 +42,9 @@ export class TableMarket {
     if (!this.stated || atMs < this.stated.atMs) this.stated = { atMs, line, result };
   }
 
-  /** Its result was written down when it came: on its last row, and on none of those before. */
-  get endsWithResult(): boolean {
-    return this.stated?.atMs === this.last.atMs && this.firstAtMs < this.last.atMs;
+  /** Its result was written down when it came: after rows that have none. What follows has no say in this. */
+  get resultCameLater(): boolean {
+    return this.stated !== undefined && this.firstAtMs < this.stated.atMs;
   }
 }
 
