@@ -4,6 +4,7 @@ import { deadlineInRules } from './compare-times.ts';
 import type { Reading } from './reading.ts';
 import { conflict, contrast, doubt, hasConflict, sideNames, type Both, type Finding } from './side.ts';
 import { quoted } from './text.ts';
+import type { Word } from './words.ts';
 
 /** A condition with one of these is met by something else than a condition without it. */
 const TURNS = Object.entries({
@@ -39,11 +40,11 @@ const STEPS = Object.entries({
 });
 
 function compareSteps(readings: Both<Reading>): Finding[] {
-  const [a, b] = readings.map(({ rules }, index) =>
-    STEPS.find(
-      ([, mention]) => mention.test(rules!.condition) && !mention.test(readings[1 - index]!.rules!.condition),
-    ),
-  );
+  const [kalshi, polymarket] = [readings[0].rules!.condition, readings[1].rules!.condition];
+  const onlyIn = (own: string, other: string): (typeof STEPS)[number] | undefined =>
+    STEPS.find(([, mention]) => mention.test(own) && !mention.test(other));
+  const a = onlyIn(kalshi, polymarket);
+  const b = a && onlyIn(polymarket, kalshi);
   return a && b ? [doubt(contrast('What the rules turn on', a[0], b[0]))] : [];
 }
 
@@ -129,6 +130,22 @@ function checkOwnTouch({ question, rules }: Reading, index: number): Finding[] {
     : [];
 }
 
+/** The names in one side's condition that neither title nor the other's rules give. */
+function namesOnlyIn(own: Reading, other: Reading): string[] {
+  const lacks = (words: readonly Word[], key: string): boolean => words.every((word) => word.key !== key);
+  return own
+    .rules!.words.filter(
+      ({ key, shown, isName }) =>
+        isName &&
+        !/^\d/.test(shown) &&
+        lacks(own.question.words, key) &&
+        lacks(other.question.words, key) &&
+        !other.rules!.text.includes(shown.toLowerCase()) &&
+        lacks(other.rules!.words, key),
+    )
+    .map(({ shown }) => shown);
+}
+
 /** What equal titles can hide in the sentence that says when each pays. `isTurned` titles ask opposite things. */
 export function compareConditions(readings: Both<Reading>, measure: Measure, isTurned: boolean): Finding[] {
   const [kalshi, polymarket] = [readings[0].rules, readings[1].rules];
@@ -163,21 +180,8 @@ export function compareConditions(readings: Both<Reading>, measure: Measure, isT
     if (index >= 0 && !isSaid) findings.push(doubt(`Only ${sideNames[index]}'s rules turn on ${turn}.`));
   }
 
-  const [ours, theirs] = rules.map((own, index) => {
-    const other = readings[1 - index]!;
-    const known = new Set(
-      [...other.question.words, ...other.rules!.words, ...readings[index]!.question.words].map(
-        ({ key }) => key,
-      ),
-    );
-    return own.words
-      .filter(
-        ({ key, shown, isName }) =>
-          isName && !/^\d/.test(shown) && !known.has(key) && !other.rules!.text.includes(shown.toLowerCase()),
-      )
-      .map(({ shown }) => shown);
-  }) as [string[], string[]];
-  if (ours.length > 0 && theirs.length > 0)
-    findings.push(doubt(contrast('Names in the rules', quoted(ours), quoted(theirs))));
+  const ours = namesOnlyIn(readings[0], readings[1]);
+  const theirs = ours.length > 0 ? namesOnlyIn(readings[1], readings[0]) : [];
+  if (theirs.length > 0) findings.push(doubt(contrast('Names in the rules', quoted(ours), quoted(theirs))));
   return findings;
 }

@@ -39,6 +39,7 @@ const PERIOD = new RegExp(
     ')(?![\\w%]|[.,]\\d)',
   'gi',
 );
+const AT_CLOCK = new RegExp(`(?:\\bat )?${CLOCK.source}`, 'i');
 /** A leap year, so that every date exists in it. */
 const ANY_YEAR = 2000;
 
@@ -93,30 +94,28 @@ export function takePeriods(text: string, near: Day | undefined): { periods: Per
   const years = new Set(text.match(/(?<![\w$.,-])20[1-9]\d(?![\w-])/g));
   const statedYear = years.size === 1 ? Number([...years][0]) : undefined;
 
-  const rest = text
-    .replace(new RegExp(`(?:\\bat )?${CLOCK.source}`, 'i'), ' ')
-    .replace(PERIOD, (whole, ...groups: unknown[]) => {
-      const found = groups.at(-1) as Groups;
-      const relation = found.relation?.toLowerCase() ?? '';
-      // May and March are also names and verbs.
-      if (
-        /^(?:may|march|mar|jan|april|june|august)$/i.test(whole) &&
-        !/^(?:meeting|\?|$)/i.test(text.slice((groups.at(-3) as number) + whole.length).trim())
-      )
-        return whole;
-      const bounds = boundsOf(found, near, statedYear);
-      const { first, last, kind } = bounds;
-      const add = (changes: Partial<Period>): number =>
-        periods.push({ ...bounds, isVague: false, clock, text: whole, ...changes });
+  const rest = (clock ? text.replace(AT_CLOCK, ' ') : text).replace(PERIOD, (whole, ...groups: unknown[]) => {
+    const found = groups.at(-1) as Groups;
+    const relation = found.relation?.toLowerCase() ?? '';
+    // May and March are also names and verbs.
+    if (
+      /^(?:may|march|mar|jan|april|june|august)$/i.test(whole) &&
+      !/^(?:meeting|\?|$)/i.test(text.slice((groups.at(-3) as number) + whole.length).trim())
+    )
+      return whole;
+    const bounds = boundsOf(found, near, statedYear);
+    const { first, last, kind } = bounds;
+    const add = (changes: Partial<Period>): number =>
+      periods.push({ ...bounds, isVague: false, clock, text: whole, ...changes });
 
-      if (relation === 'after') add({ kind: 'after', first: last });
-      else if (relation === 'before' && !found.end) add({ kind: 'by', first: first - 1, last: first - 1 });
-      else if (relation === 'by' && !found.end && kind !== 'day')
-        add({ kind: 'by', first: first - 1, isVague: true });
-      else if (/before|by|later|until|through/.test(relation)) add({ kind: 'by', first: last });
-      else add(found.end ? { kind: 'day', first: last } : {});
-      // What lasts until a day is not what happens by it.
-      return /^(?:until|through)$/.test(relation) ? ' until , ' : ' , ';
-    });
+    if (relation === 'after') add({ kind: 'after', first: last });
+    else if (relation === 'before' && !found.end) add({ kind: 'by', first: first - 1, last: first - 1 });
+    else if (relation === 'by' && !found.end && kind !== 'day')
+      add({ kind: 'by', first: first - 1, isVague: true });
+    else if (/before|by|later|until|through/.test(relation)) add({ kind: 'by', first: last });
+    else add(found.end ? { kind: 'day', first: last } : {});
+    // What lasts until a day is not what happens by it.
+    return /^(?:until|through)$/.test(relation) ? ' until , ' : ' , ';
+  });
   return periods.length === 0 && clock ? { periods, rest: text } : { periods, rest };
 }

@@ -67,6 +67,7 @@ class Index {
 
   mostAlike(keys: readonly string[]): { market: number; likeness: number }[] {
     const known = keys.filter((key) => this.#holders.has(key));
+    const [shared, weights] = [this.#shared, this.#weights];
     const met: number[] = [];
     let visits = 0;
     for (const key of known.sort(
@@ -76,25 +77,30 @@ class Index {
       if (visits > 0 && visits + holders.length > VISITS_MAX) break;
       visits += holders.length;
       const weight = this.#weigh([key]);
-      for (const market of holders.length > VISITS_MAX ? holders.slice(0, VISITS_MAX) : holders) {
-        if (this.#shared[market] === 0) met.push(market);
-        this.#shared[market]! += weight;
+      for (let at = 0; at < holders.length && at < VISITS_MAX; at++) {
+        const market = holders[at]!;
+        if (shared[market] === 0) met.push(market);
+        shared[market]! += weight;
       }
     }
 
     const own = this.#weigh(keys);
     const best: { market: number; likeness: number }[] = [];
+    let least = 0;
     for (const market of met) {
-      const likeness = (2 * this.#shared[market]!) / (own + this.#weights[market]!);
-      this.#shared[market] = 0;
-      if (likeness <= (best[JUDGED_MAX - 1]?.likeness ?? 0)) continue;
-      best.splice(best.findLastIndex((each) => each.likeness >= likeness) + 1, 0, { market, likeness });
-      best.length = Math.min(best.length, JUDGED_MAX);
+      const likeness = (2 * shared[market]!) / (own + weights[market]!);
+      shared[market] = 0;
+      if (likeness <= least) continue;
+      let place = best.length;
+      while (place > 0 && best[place - 1]!.likeness < likeness) place--;
+      best.splice(place, 0, { market, likeness });
+      if (best.length > JUDGED_MAX) best.pop();
+      least = best[JUDGED_MAX - 1]?.likeness ?? 0;
     }
     // The commonest keys were not looked up, but they count too.
     return best.map(({ market }) => {
-      const shared = this.#weigh(this.#keys[market]!.filter((key) => keys.includes(key)));
-      return { market, likeness: (2 * shared) / (own + this.#weights[market]!) };
+      const common = this.#weigh(this.#keys[market]!.filter((key) => keys.includes(key)));
+      return { market, likeness: (2 * common) / (own + weights[market]!) };
     });
   }
 }

@@ -113,5 +113,17 @@ export function rulesOf(
     }
   }
   const sources = SOURCES.filter(([, mention]) => mention.test(text)).map(([name]) => name);
-  return { condition, words: wordsOf(rest, league), periods: dated.periods, amounts, text, sources, clauses };
+  let words: Word[] | undefined;
+  return {
+    condition,
+    // Slow to read, and often needed of one side only.
+    get words() {
+      return (words ??= wordsOf(rest, league));
+    },
+    periods: dated.periods,
+    amounts,
+    text,
+    sources,
+    clauses,
+  };
 }

@@ -67,6 +67,13 @@ function withTeams(words: string[], league: string): string[] {
   return marked;
 }
 
+const BATCH_SIZE = 6;
+/** Few phrases are in any one text, so one test passes over several. */
+const BATCHES = Array.from({ length: Math.ceil(phrases.length / BATCH_SIZE) }, (_, index) => {
+  const batch = phrases.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE);
+  return { any: new RegExp(batch.map(([from]) => from.source).join('|')), batch };
+});
+
 const NAMES_A_CONTEST =
   /^(?:democrat|republican|president|governor|senate|house|mayor|attorneygeneral|fed|bitcoin|ethereum|solana|al|nl|w?nba|nfl|mlb|nhl|oscar)$/;
 
@@ -79,9 +86,12 @@ export function wordsOf(text: string, league?: string): Word[] {
       .map((token) => [spellings.get(token.toLowerCase()) ?? token.toLowerCase(), token]),
   );
   let line = ` ${tokens.map((token) => spellings.get(token.toLowerCase()) ?? token.toLowerCase()).join(' ')} `;
-  for (const [from, to] of phrases) {
-    const rewritten = line.replace(from, to);
-    if (rewritten !== line) line = rewritten.replace(/ +/g, ' ');
+  for (const { any, batch } of BATCHES) {
+    if (!any.test(line)) continue;
+    for (const [from, to] of batch) {
+      const rewritten = line.replace(from, to);
+      if (rewritten !== line) line = rewritten.replace(/ +/g, ' ');
+    }
   }
 
   let words = line.split(' ').filter((word) => word !== '');

@@ -1,13 +1,26 @@
 import { plain } from '../text.ts';
 import { rosters } from './rosters.ts';
 
-const wordsOf = (name: string): string[] =>
+const splitName = (name: string): string[] =>
   plain(name)
     .toLowerCase()
     .replace(/e-sports/g, 'esports')
     .replace(/['.&]/g, '')
     .split(/[^\p{L}\d]+/u)
     .filter((word) => word !== '' && word !== 'the');
+
+const NAMES_KEPT = 5_000;
+const namesRead = new Map<string, readonly string[]>();
+
+/** A search compares the same few names many times over. */
+function wordsOf(name: string): readonly string[] {
+  let words = namesRead.get(name);
+  if (!words) {
+    if (namesRead.size >= NAMES_KEPT) namesRead.clear();
+    namesRead.set(name, (words = splitName(name)));
+  }
+  return words;
+}
 
 /** Every name of a league's teams, to its nickname. A place with two teams names neither. */
 function namesIn(roster: string): Map<string, string> {
