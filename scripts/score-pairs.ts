@@ -79,7 +79,7 @@ export function sportsPairs(folder: string, withOutcomes: boolean): Labelled[] {
     });
 }
 
-/** A third of the Kalshi events, which were not looked at while the rules were written. */
+/** A third of the Kalshi events, which were not looked at while the first rules were written. */
 export const isHeldOut = ({ kalshi }: Labelled): boolean =>
   parseInt(hash('sha256', kalshi.id.split('-').slice(0, 2).join('-')).slice(0, 8), 16) % 3 === 0;
 

@@ -135,7 +135,12 @@ function compareOne([kalshi, polymarket]: Both<Amount>, measure: Measure): Compa
   const isSameUnit =
     a.unit === b.unit || units.includes('') || (units.includes('°') && /[fc]/.test(units.join()));
   if (!isSameUnit) return { findings: [doubt(`${both} The units differ.`)] };
-  if (a.isLevel !== b.isLevel && (a.isMargin || b.isMargin || !isOneSided(a)))
+  const passesLevel = [a, b].some(({ text }) => /^(?:above|below)\b/i.test(text));
+  if (
+    a.isMargin === b.isMargin
+      ? a.isLevel !== b.isLevel && !isOneSided(a)
+      : a.isLevel || b.isLevel || passesLevel
+  )
     return { findings: [doubt(`${both} One may be a level, and the other the size of a move.`)] };
 
   const onTheLine = (agrees: boolean, inverted: boolean): Comparison => {

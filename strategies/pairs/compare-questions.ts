@@ -52,7 +52,11 @@ function measureOf(questions: Both<Question>): Measure {
           /^[°fc]?$/.test(unit) && [low, high].filter(Number.isFinite).every(Number.isInteger),
       ),
   );
-  return { counts, isPrice, isReadOnce };
+  // Seats are counted once, when all are won.
+  const isTally =
+    counts &&
+    questions.every((question) => says(question, /^seat$/) && !says(question, /^(?:any|ever|reach)$/));
+  return { counts, isPrice, isReadOnce: isReadOnce || isTally };
 }
 
 /** "Not" turns a simple question round. With "any", "or" or "both" it may cover only a part. */

@@ -67,6 +67,10 @@ function compareLines(readings: Both<Reading>, measure: Measure, isTurned: boole
       : [];
   });
   const [a, b] = inRules;
+  const lone = a ?? b;
+  const hasNoOther = readings.every(({ question, rules }) => rules && question.amounts.length === 0);
+  if (lone && hasNoOther && readings[a ? 1 : 0].rules!.amounts.length === 0)
+    return [doubt(`Only ${sideNames[a ? 0 : 1]}'s rules require "${lone[0]!.text}".`)];
   if (!a || !b || isTurned) return findings;
   const both = compareAmounts([a, b], measure);
   const differ = both.inverted || both.findings.some(({ kind }) => kind === 'conflict' || kind === 'doubt');

@@ -33,7 +33,11 @@ function unshared(own: readonly Word[], other: readonly Word[]): Word[] {
     const [before, after] = [own[index - 1], own[index + 1]];
     if (theirs.has(key) || joined.has(key) || OPTIONAL.has(key)) return false;
     if (theirs.has(`${before?.key}${key}`) || theirs.has(`${key}${after?.key}`)) return false;
-    if (KINDS.has(key) && (isSharedName(before) || (key === 'team' && isSharedName(after)))) return false;
+    // "A PGA major" is any of several, and in "major hurricanes" the word picks some out.
+    const picksOut =
+      /^an?$/.test(before?.follows ?? '') || (key === 'major' && after?.follows === key && !after.isName);
+    if (KINDS.has(key) && !picksOut && (isSharedName(before) || (key === 'team' && isSharedName(after))))
+      return false;
     // A ceremony's number says no more than its year, which is compared with the times.
     if (
       EDITION.test(key) &&

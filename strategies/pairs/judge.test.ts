@@ -321,6 +321,14 @@ table('rules', [
 ]);
 
 table('small words and their order', [
+  ['unsure', 'Will inflation rise above 3% in 2031?', 'Will inflation rise by more than 3% in 2031?'],
+  [
+    'unsure',
+    'Will there be over 3 Atlantic hurricanes in 2031?',
+    'Will there be over 3 Atlantic major hurricanes in 2031?',
+  ],
+  ['unsure', 'Will Bo Reed win a PGA tournament in 2031?', 'Will Bo Reed win the 2031 PGA Championship?'],
+  ['inverted', 'Will Reform win more than 51 seats in 2031?', 'Will Reform win 51 or fewer seats in 2031?'],
   [
     'unsure',
     'Will Ada Quill announce she will not run in 2032?',
@@ -423,6 +431,20 @@ const gas = 'Will gas be above $4 in June 2031?';
 const gold = 'Will gold be above $4,000 on March 3, 2031?';
 
 table('what equal titles hide', [
+  [
+    'unsure',
+    ruled(`${kalshiRule} A co-chief counts.`),
+    ruled(`${polymarketRule} Co-chiefs will not qualify.`),
+  ],
+  [
+    'aligned',
+    ruled(`${kalshiRule} A co-chief counts.`),
+    ruled(`${polymarketRule} Co-chiefs will also qualify.`),
+  ],
+  [
+    'unsure',
+    ...titled('Tarn ceasefire in 2031?', 'a ceasefire begins', 'a ceasefire lasts at least 30 days'),
+  ],
   [
     'aligned',
     ohio('', {

@@ -78,6 +78,10 @@ const CLAUSES: readonly (readonly [
   ['Death', /\b(?:dies|death)\b/, (sentence) => payoutIn(sentence) ?? countsIn(sentence)],
 ];
 
+/** "A blockade counts" and "Blockades will not qualify". */
+const COUNTED =
+  /^(?:(?:an?|any|the) )?((?:[a-z-]+ ){0,2}?[a-z-]+)(?: alone)?(?: (?:will|would|does|do))?(?: also| not)? (?:counts?|qualify|qualifies)\b/i;
+
 export function rulesOf(
   written: string | undefined,
   near: Day | undefined,
@@ -111,6 +115,12 @@ export function rulesOf(
       clauses.set(subject, treatment);
       break;
     }
+  }
+  for (const sentence of /count|qualif/.test(text) ? sentences : []) {
+    const subject = COUNTED.exec(sentence)?.[1]?.toLowerCase();
+    const lower = sentence.toLowerCase();
+    if (subject !== undefined && !CLAUSES.some(([, mention]) => mention.test(lower)))
+      clauses.set(`Any ${subject.replace(/(?<![su])s$/, '')}`, countsIn(lower)!);
   }
   const sources = SOURCES.filter(([, mention]) => mention.test(text)).map(([name]) => name);
   let words: Word[] | undefined;
