@@ -1,4 +1,4 @@
-import { CENT, type Cash, type Price, type Size } from '#base/money/index.ts';
+import { CENT, ONE, type Cash, type Price, type Size } from '#base/money/index.ts';
 import type { BasketTerms } from '#markets/basket.ts';
 import type { MarketBoard } from '#markets/board.ts';
 import { grossOf } from '#markets/fees.ts';
@@ -36,6 +36,23 @@ function basketOrderOf({
   return { marketId, side, filled, cash, provisional: 0, isLive, reserved: isLive ? size : 0 };
 }
 
+/** The standard deviation of the whole sets bought, as one bet that pays what the strategy says or else nothing. */
+function luckOf({ legs, payout }: BasketTerms, orders: readonly WorkingOrder[]): Cash {
+  let [sets, cost] = [Infinity, 0];
+  for (const { marketId } of legs) {
+    const fills = orders.flatMap((order) => (order.terms.marketId === marketId ? order.fills : []));
+    const buys = fills.filter(({ side }) => side === 'buy');
+    const bought = buys.reduce((sum, { size }) => sum + size, 0);
+    if (bought === 0) return 0;
+    sets = Math.min(
+      sets,
+      fills.reduce((sum, { side, size }) => sum + (side === 'buy' ? size : -size), 0),
+    );
+    cost += buys.reduce((sum, { size, price }) => sum + size * price, 0) / bought;
+  }
+  return (sets * Math.sqrt(cost * Math.max(0, payout - cost))) / ONE;
+}
+
 /** Works baskets leg by leg, as a desk's engine does. */
 export class Baskets {
   readonly counts: BasketCounts = {
@@ -47,6 +64,8 @@ export class Baskets {
     unfinished: 0,
   };
   readonly orderIds = new Set<string>();
+  /** Of the baskets whose hedge is only the strategy's word, each under its first market. */
+  readonly unproven: { readonly marketId: string; readonly luck: Cash }[] = [];
   readonly #account: Account;
   readonly #board: MarketBoard;
   readonly #strategy: string;
@@ -99,6 +118,14 @@ export class Baskets {
     this.#step(run, terms, []);
   }
 
+  /** A confirmed pair, or NO on outcomes of which the venue lets at most one come true. */
+  #isSureHedge({ legs, payout }: BasketTerms): boolean {
+    const markets = legs.map(({ marketId }) => this.#board.get(marketId)?.market);
+    if (markets.some((market) => market?.venue !== markets[0]?.venue)) return true;
+    const areExclusive = legs.every(({ outcome }, index) => outcome === 'no' && markets[index]?.exclusive);
+    return areExclusive && payout <= (legs.length - 1) * ONE;
+  }
+
   #step(run: BasketRun, basket: BasketTerms, orders: WorkingOrder[]): void {
     const account = this.#account;
     const stepAfter = (delayMs: number): void =>
@@ -108,6 +135,8 @@ export class Baskets {
     if (step.kind === 'end') {
       this.counts[step.ending]++;
       this.counts.unfinished--;
+      const luck = this.#isSureHedge(basket) ? 0 : luckOf(basket, orders);
+      if (luck > 0) this.unproven.push({ marketId: basket.legs[0]!.marketId, luck });
       if (step.ending === 'complete' || step.ending === 'missed') this.#failures.delete(keyOf(basket));
       for (const { marketId } of basket.legs) this.#busyMarkets.delete(marketId);
       return;

@@ -86,7 +86,7 @@ function tradingOf(
   }
   const profit = bootstrapMean([...profits.values()].map((each) => [each, 1 / profits.size]));
   const unhedged = fills.filter(({ orderId }) => !trader.baskets.orderIds.has(orderId));
-  return { events: profits.size, profit, luck: luckIn(unhedged, eventByMarket) };
+  return { events: profits.size, profit, luck: luckIn(unhedged, eventByMarket, trader.baskets.unproven) };
 }
 
 function returnsOn({ peak, mean, heldMs }: LockedCapital, pnl: Cash): Figures['lockedCapital'] {

@@ -3,6 +3,7 @@ import { bookSideOf, type Fill } from '#markets/order.ts';
 import type { Estimate } from '#strategies/scoring/bootstrap.ts';
 import { beatsChance, edge, EVENTS_MIN, noEdge, tooFewEvents } from '#strategies/scoring/verdict.ts';
 import type { EdgeVerdict } from '#strategies/scoring/verdict.ts';
+import type { Baskets } from './baskets.ts';
 
 export interface Trading {
   readonly events: number;
@@ -15,16 +16,24 @@ export interface Trading {
  * The standard deviation that outcomes alone give the profit of these fills, if their prices were right. The
  * bets in one event are taken to win or lose together, as YES on a team and NO on its rival do.
  */
-export function luckIn(fills: readonly Fill[], eventByMarket: ReadonlyMap<string, string>): Cash {
+export function luckIn(
+  fills: readonly Fill[],
+  eventByMarket: ReadonlyMap<string, string>,
+  baskets: Baskets['unproven'] = [],
+): Cash {
   const luckByEvent = new Map<string, number>();
+  const add = (marketId: string, luck: Cash): void => {
+    const eventId = eventByMarket.get(marketId)!;
+    luckByEvent.set(eventId, (luckByEvent.get(eventId) ?? 0) + luck);
+  };
+  for (const { marketId, luck } of baskets) add(marketId, luck);
   for (const [id, inMarket] of Map.groupBy(fills, ({ marketId }) => marketId)) {
     const swings = inMarket.map(
       (fill) =>
         ((bookSideOf(fill) === 'bid' ? 1 : -1) * fill.size * Math.sqrt(fill.price * (ONE - fill.price))) /
         ONE,
     );
-    const eventId = eventByMarket.get(id)!;
-    luckByEvent.set(eventId, (luckByEvent.get(eventId) ?? 0) + Math.abs(swings.reduce((a, b) => a + b)));
+    add(id, Math.abs(swings.reduce((a, b) => a + b)));
   }
   return Math.sqrt(luckByEvent.values().reduce((sum, luck) => sum + luck ** 2, 0));
 }

@@ -125,5 +125,5 @@ export async function backtest(paths: readonly string[], options: BacktestOption
       : (await import('#desk/backtest/report/summary.ts')).summaryOf(result),
   );
   if (report !== undefined) console.error(`The report is in ${report}.`);
-  else if (!json) console.error('Add --report FILE.html for the charts and every fill.');
+  else if (!json) console.error('Add --report FILE.html for the charts and the fills.');
 }
