@@ -119,6 +119,13 @@ test('a waiting basket is denied, and frees its legs, when it is refused, overta
   }
 });
 
+test("closing a market's position withdraws the basket that waits there", async () => {
+  const company = await pairedFund();
+  const waiting = await company.post('/baskets', basket(legs, 400));
+  await company.post('/desk/close-positions', { market: K, slippageMax: '0.02', reason: 'Enough.' });
+  expect(codesOf(await ended(company, waiting, 'denied'))).toEqual(['WITHDRAWN']);
+});
+
 test('the next leg is sized from what the first really got, and small baskets add up to the threshold', async () => {
   const company = await pairedFund({}, 60);
   const partial = await company.post('/baskets', basket(legs, 150, { unwindLossMax: '100' }));

@@ -114,6 +114,17 @@ const age = ({ id }) =>
     `update orders set at = at - interval '1 minute', send_by = send_by - interval '1 minute' where basket_id = '${id}'`,
   );
 
+test('closing everything does not sell one leg while the other is in doubt', async () => {
+  const { company, working } = await hedgedOnAFailingFill();
+  expect(
+    await company.send('POST', '/desk/close-positions', { slippageMax: '0.02', reason: 'Enough.' }),
+  ).toMatchObject({
+    status: 409,
+    body: { error: { message: expect.stringContaining('A basket is still working in kalshi:') } },
+  });
+  expect([await ordersOf(company, working), await holdingsOf(company)]).toEqual([VOIDED, ['100 yes']]);
+}, 60_000);
+
 test('an unknown hedge is not sent again: a person is told, and once it is found absent the basket completes', async () => {
   const { company, kalshi, polymarket, propose } = await livePair();
   kalshi.control.setBook(kalshi.market, bookOf('0.38', '0.40', '200'));

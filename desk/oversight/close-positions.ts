@@ -9,6 +9,7 @@ import { invalidField } from '#core/actions/validate.ts';
 import { outcomes } from '#markets/order.ts';
 import { levelsFacing } from '#strategies/trading/edge.ts';
 import { saleDownTo } from '#strategies/trading/exit.ts';
+import { listBaskets, withdrawBasket } from '../baskets/actions.ts';
 import { setDeskState } from '../desks/actions.ts';
 import { readDesk } from '../desks/desk.ts';
 import { readPortfolio } from '../ledger/portfolio.ts';
@@ -42,6 +43,18 @@ async function clearOrders(context: Context, market: string | undefined): Promis
   }
   for (const deadline = Date.now() + CANCEL_WAIT_MS; Date.now() < deadline && (await working()).length > 0;)
     await sleep(100);
+}
+
+/** Gives the markets of the baskets that outlast the wait. To sell one leg while another is being bought would unhedge it. */
+async function clearBaskets(context: Context, market: string | undefined): Promise<Set<string>> {
+  const baskets = async (status: string): Promise<{ id: string; legs: readonly { market: string }[] }[]> =>
+    (await perform(context.core, listBaskets, callBy(context, { market, status, limit: 500 }))).items;
+  for (const { id } of await baskets('awaiting_approval'))
+    await unlessConflict(perform(context.core, withdrawBasket, callBy(context, { id, reason: WHY })));
+  for (const deadline = Date.now() + CANCEL_WAIT_MS; ; await sleep(100)) {
+    const legs = (await baskets('working')).flatMap((each) => each.legs);
+    if (legs.length === 0 || Date.now() >= deadline) return new Set(legs.map((leg) => leg.market));
+  }
 }
 
 /** The advice that comes with a single proposal, to repeat its `clientId`, is of no use here. */
@@ -90,9 +103,10 @@ export const closePositions = defineHandoff({
     if (market === undefined && state === 'active')
       await perform(core, setDeskState, callBy(context, { state: 'reduce-only', reason }));
     await clearOrders(context, market);
+    const inBaskets = await clearBaskets(context, market);
 
     const held = (await readPortfolio(context))!.positions.filter(
-      (position) => market === undefined || position.market === market,
+      (position) => (market === undefined || position.market === market) && !inBaskets.has(position.market),
     );
     const items: Closing[] = [];
     for (const position of held) {
@@ -117,6 +131,10 @@ export const closePositions = defineHandoff({
         : null;
       items.push({ ...position, floor: sale?.price ?? null, proposal });
     }
-    return { items };
+    if (inBaskets.size === 0) return { items };
+    throw new Refusal(
+      'conflict',
+      `A basket is still working in ${[...inBaskets].join(' and ')}, so nothing was sold there. Other positions tried: ${items.length}. Close again once it has ended.`,
+    );
   },
 });
