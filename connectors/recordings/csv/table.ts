@@ -160,7 +160,9 @@ function rowMaker({ columns, delimiter }: Header): (cells: string[], line: numbe
       if (repeated.size > 0 && repeated.has(column))
         throw new Unreadable(`two columns are named ${column}. Rename one of them`);
       const index = indexes.get(column);
-      return index === undefined ? undefined : cells[index]?.trim() || undefined;
+      const text = index === undefined ? undefined : cells[index]?.trim();
+      // R writes NA where a spreadsheet leaves a blank.
+      return text === '' || text === 'NA' ? undefined : text;
     };
     return { line, cellCount: cells.length, cell };
   };

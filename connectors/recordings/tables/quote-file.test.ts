@@ -34,6 +34,7 @@ test.each([
   ['a byte-order mark and CRLF', `\uFEFF${clean.replaceAll('\n', '\r\n')}`],
   ['CR alone', clean.replaceAll('\n', '\r')],
   ['gzip', gzipSync(clean)],
+  ['NA for blanks, as R writes them', clean.replace(/,(?=,|$)/gm, ',NA')],
   ['UTF-16 and tabs', Buffer.from(`\uFEFF${separatedBy('\t')}`, 'utf16le')],
   ['big-endian UTF-16 with no mark', Buffer.from(clean, 'utf16le').swap16()],
   ['Windows-1252', Buffer.from(clean, 'latin1')],
