@@ -1,5 +1,6 @@
 import { compareAmounts, type Measure } from './amounts.ts';
 import { compareClauses } from './compare-clauses.ts';
+import { compareFinePrint } from './compare-fine-print.ts';
 import { compareConditions } from './compare-rules.ts';
 import { compareMoments, compareTimes } from './compare-times.ts';
 import { compareWords } from './compare-words.ts';
@@ -113,5 +114,8 @@ export function compareQuestions(readings: Both<Reading>, isBrief: boolean): Com
     ...compareConditions(readings, measure, amounts.inverted === true || negations.inverted),
     ...compareClauses([readings[0].rules, readings[1].rules]),
   );
+  // A known difference is the better reason, so this is said only where there is none.
+  if (findings.every(({ kind }) => kind === 'note' || kind === 'agreement'))
+    findings.push(...compareFinePrint(readings));
   return { findings, inverted };
 }

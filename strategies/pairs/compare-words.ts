@@ -1,3 +1,4 @@
+import { compareGrammar } from './grammar.ts';
 import type { Reading } from './reading.ts';
 import { swapsRoles } from './roles.ts';
 import { agreement, conflict, contrast, doubt, note, sideNames, type Both, type Finding } from './side.ts';
@@ -29,13 +30,16 @@ function unshared(own: readonly Word[], other: readonly Word[]): Word[] {
   const joined = new Set(other.slice(1).map(({ key }, index) => other[index]!.key + key));
   const isSharedName = (word: Word | undefined): boolean =>
     word !== undefined && word.isName && theirs.has(word.key);
-  return own.filter(({ key }, index) => {
+  return own.filter(({ key, link }, index) => {
     const [before, after] = [own[index - 1], own[index + 1]];
     if (theirs.has(key) || joined.has(key) || OPTIONAL.has(key)) return false;
     if (theirs.has(`${before?.key}${key}`) || theirs.has(`${key}${after?.key}`)) return false;
     // "A PGA major" is any of several, and in "major hurricanes" the word picks some out.
+    // "Quill's party" is not Quill.
     const picksOut =
-      /^an?$/.test(before?.follows ?? '') || (key === 'major' && after?.follows === key && !after.isName);
+      link !== '' ||
+      /^an?$/.test(before?.follows ?? '') ||
+      (key === 'major' && after?.follows === key && !after.isName);
     if (KINDS.has(key) && !picksOut && (isSharedName(before) || (key === 'team' && isSharedName(after))))
       return false;
     // A ceremony's number says no more than its year, which is compared with the times.
@@ -98,5 +102,8 @@ export function compareWords(words: Both<readonly Word[]>, readings?: Both<Readi
     return [doubt('The titles have the same words, in an order that may change the meaning.')];
   if (words[0].some(({ key }) => ANYONE_ELSE.has(key)))
     return [doubt('Who counts as "other" depends on the outcomes that each venue lists.')];
+  // A game's titles were taken apart by their own patterns.
+  const grammar = readings ? compareGrammar(words) : [];
+  if (grammar.length > 0) return grammar;
   return [...findings, agreement('The titles ask the same of the same subject.')];
 }

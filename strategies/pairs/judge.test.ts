@@ -684,6 +684,42 @@ table('games', [
   ],
 ]);
 
+table('grammar that is not understood', [
+  ['unsure', 'Will Ada Quill run for mayor in 2031?', 'Will Ada Quill run with the mayor in 2031?'],
+  ['unsure', 'Will Ada Quill win Wimbledon in 2031?', 'Will Ada Quill win at Wimbledon in 2031?'],
+  ['unsure', 'Will Acme be the top seller in 2031?', 'Will Acme be a top seller in 2031?'],
+  ['unsure', 'Will Acme close its mine in 2031?', 'Will Acme close a mine in 2031?'],
+  ['unsure', 'Will Quill win the 2031 Peru election?', "Will Quill's party win the 2031 Peru election?"],
+  ['unsure', "Will Quill's head of staff resign in 2031?", 'Will Quill resign as head of staff in 2031?'],
+  ['unsure', 'Will Acme drop the plan to expand in 2031?', 'Will Acme plan to expand the drop in 2031?'],
+  ['aligned', 'Will there be a recession in Chile in 2031?', 'Chile recession in 2031?'],
+  ['aligned', 'Will Quill and Reed leave Acme in 2031?', 'Will Reed and Quill leave Acme in 2031?'],
+  ['aligned', 'Will Quill meet Reed in 2031?', 'Will Quill meet with Reed in 2031?'],
+]);
+
+const opening = (rules: string) => ({ title: 'Will Acme open a mine in 2031?', rules });
+const plainOpening = (more = '') =>
+  opening(`If Acme opens a mine in 2031, then the market resolves to Yes. ${more}`);
+const openingIf = (rest: string) => opening(`This market will resolve to "Yes" if Acme opens ${rest}`);
+
+table('fine print that is not understood', [
+  ['aligned', plainOpening(), openingIf('a mine during 2031. Otherwise, this market will resolve to "No".')],
+  ['aligned', plainOpening(), openingIf('a mine in 2031. The resolution source will be credible reporting.')],
+  ['aligned', plainOpening('It must be staffed.'), openingIf('a mine in 2031. It must be staffed.')],
+  ['unsure', plainOpening(), openingIf('a copper mine in 2031.')],
+  ['unsure', plainOpening(), openingIf('a mine or a quarry in 2031.')],
+  ['unsure', plainOpening(), openingIf('a mine (underground only) in 2031.')],
+  ['unsure', plainOpening(), openingIf('a mine in 2031, excluding reopenings.')],
+  ['unsure', plainOpening(), openingIf('a mine in 2031. It must be staffed.')],
+  ['unsure', plainOpening('It must be staffed.'), openingIf('a mine in 2031. It must not be staffed.')],
+  ['unsure', plainOpening('The source is Acme.'), openingIf('a mine in 2031. The source is the ministry.')],
+  [
+    'unsure',
+    plainOpening('If it is postponed, the market stays open.'),
+    openingIf('a mine in 2031. If it is postponed, this market will resolve to "No".'),
+  ],
+]);
+
 test('any text gets a verdict with a reason, and the same always has a direction', async () => {
   const pieces =
     'Will vs at win not by before above $5k 2031 May 31 Feb : ? ( ) (YES is - + O/U 2.5 Utah NBA Spread: constructor __proto__ \\ * 😀 Q4 5pm'.split(

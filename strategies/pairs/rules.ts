@@ -10,6 +10,12 @@ export interface Rules {
   readonly condition: string;
   /** Its words, without asides and examples. */
   readonly words: readonly Word[];
+  /** The text that `words` are read from. */
+  readonly wording: string;
+  /** The condition's asides and all other sentences, but for the routine ones. */
+  readonly provisos: readonly string[];
+  /** By subject, the sentences that most rules have. */
+  readonly routine: ReadonlyMap<string, string>;
   readonly periods: readonly Period[];
   readonly amounts: readonly Amount[];
   /** All of the rules, in lower case. */
@@ -82,6 +88,31 @@ const CLAUSES: readonly (readonly [
 const COUNTED =
   /^(?:(?:an?|any|the) )?((?:[a-z-]+ ){0,2}?[a-z-]+)(?: alone)?(?: (?:will|would|does|do))?(?: also| not)? (?:counts?|qualify|qualifies)\b/i;
 
+const ASIDE = /\([^)]*\)|\b(?:including|such as|regardless|except|excluding|otherwise)\b.*/gi;
+
+export const SOURCE = 'The source';
+
+/** Sentences that most rules have, by subject. */
+const ROUTINE = Object.entries({
+  [SOURCE]: /^the (?:primary |main )?(?:resolution )?sources? (?:for this market )?(?:is|are|will be)\b/i,
+  'A postponement': /^if (?:it|the \w+) is postponed\b/i,
+});
+
+/** The first says nothing new, and a cancellation is among the clauses. */
+const NEEDLESS =
+  /^(?:otherwise|if not),? (?:it|th(?:is|e) market) (?:will )?resolves? (?:to )?"?no\W*$|^if (?:it|the \w+) is cancell?ed\b/i;
+
+function finePrintOf(parts: readonly string[]): Pick<Rules, 'provisos' | 'routine'> {
+  const provisos: string[] = [];
+  const routine = new Map<string, string>();
+  for (const part of new Set(parts)) {
+    const subject = ROUTINE.find(([, start]) => start.test(part))?.[0];
+    if (subject !== undefined && !routine.has(subject)) routine.set(subject, part);
+    else if (part !== '' && !NEEDLESS.test(part)) provisos.push(part);
+  }
+  return { provisos, routine };
+}
+
 export function rulesOf(
   written: string | undefined,
   near: Day | undefined,
@@ -91,13 +122,12 @@ export function rulesOf(
   if (whole === '') return undefined;
   // Rules that were cut short can end in half a date.
   const sentences = sentencesOf(whole.replace(/ \w*\d$/, ''));
-  const condition = (
-    sentences.find((each) => /\b(?:resolves?|settles?)\b/i.test(each)) ?? sentences[0]!
-  ).slice(0, CONDITION_READ);
+  const deciding = sentences.find((each) => /\b(?:resolves?|settles?)\b/i.test(each)) ?? sentences[0]!;
+  const condition = deciding.slice(0, CONDITION_READ);
   const core = condition
     // A term begins in the year after its election.
     .replace(/\bterm (?:beginning|starting|that begins) (?:in|on) (?:\w+ )?(?:\d\d?, )?20\d\d/i, 'term')
-    .replace(/\([^)]*\)|\b(?:including|such as|regardless|except|excluding|otherwise)\b.*/gi, ' ')
+    .replace(ASIDE, ' ')
     .replace(
       /(?:then )?th(?:is|e) market (?:will )?(?:resolves?|settles?)(?: to| according to)?(?: "?(?:yes|no)\b"?)?|^if\b/gi,
       ' ',
@@ -130,6 +160,12 @@ export function rulesOf(
     get words() {
       return (words ??= wordsOf(rest, league));
     },
+    wording: rest.replace(/^\s*if\b|[\s,.]+/g, ' ').trim(),
+    ...finePrintOf([
+      ...(condition.match(ASIDE) ?? []),
+      deciding.slice(CONDITION_READ),
+      ...sentences.filter((each) => each !== deciding),
+    ]),
     periods: dated.periods,
     amounts,
     text,

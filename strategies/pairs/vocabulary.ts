@@ -132,6 +132,10 @@ export const fillers =
 /** One venue may leave these out, as in "any part" or "a deal between". */
 export const optionalWords = setOf('any between happen occur');
 
+/** Words of a market's rules that ask nothing more of the outcome. */
+export const formalWords = setOf(`if then this that market resolve according otherwise during by
+  et am inclusive date time specified listed title`);
+
 /** What two do together, so that it does not matter which is named first. */
 export const mutualWords = setOf('meet talk speak ceasefire merge marry');
 

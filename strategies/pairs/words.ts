@@ -11,6 +11,10 @@ export interface Word {
   readonly isPassive: boolean;
   /** The word before it, even a small one, which can give its role: "to Texas", "and Iraq". */
   readonly follows: string | undefined;
+  /** The preposition, "and" or "'s" that leads to it, or nothing. */
+  readonly link: string;
+  /** "a", "the", "its" or nothing. */
+  readonly article: string;
 }
 
 const DISTRICT_CODE = new RegExp(`\\b(${states.map(({ code }) => code).join('|')})-?(\\d\\d?|AL)\\b`, 'g');
@@ -77,6 +81,17 @@ const BATCHES = Array.from({ length: Math.ceil(phrases.length / BATCH_SIZE) }, (
 const NAMES_A_CONTEST =
   /^(?:democrat|republican|president|governor|senate|house|mayor|attorneygeneral|fed|bitcoin|ethereum|solana|al|nl|w?nba|nfl|mlb|nhl|oscar)$/;
 
+const ARTICLES = new Map([
+  ['a', 'a'],
+  ['an', 'a'],
+  ['the', 'the'],
+  ['its', 'its'],
+  ['their', 'its'],
+  ['his', 'its'],
+  ['her', 'its'],
+]);
+const LINKS = new Set(['to', 'of', 'for', 'in', 'on', 'at', 'as', 'and', 'x', 'with']);
+
 /** The words that carry a text's meaning, in order. `league` is that of the market, where its id tells. */
 export function wordsOf(text: string, league?: string): Word[] {
   const tokens = tokensOf(text);
@@ -103,6 +118,14 @@ export function wordsOf(text: string, league?: string): Word[] {
   const isRateDecision = / (?:fed|ecb|bank) /.test(line) && / (?:cut|hike|unchanged) /.test(line);
   const hasDistrict = words.some((word) => word.startsWith('district:'));
 
+  const owned = text.includes("'s ") ? text.toLowerCase().match(/(?<=(?<!men)'s )\w+/g) : undefined;
+  const leadOf = (index: number): Pick<Word, 'link' | 'article' | 'follows'> => {
+    const article = ARTICLES.get(words[index - 1] ?? '') ?? '';
+    const before = words[index - (article === '' ? 1 : 2)] ?? '';
+    const link = LINKS.has(before) ? before : owned?.includes(words[index]!) ? "'s" : '';
+    return { link, article, follows: words[index - (article === 'the' ? 2 : 1)] };
+  };
+
   return [...words.keys()]
     .filter((index) => {
       const word = words[index]!;
@@ -114,9 +137,11 @@ export function wordsOf(text: string, league?: string): Word[] {
       if (isRateDecision && word === 'fed') return words.indexOf(word) === index;
       return !fillers.has(word) && word !== hinted;
     })
-    .map((index) => ({ word: words[index]!, follows: words[index - (words[index - 1] === 'the' ? 2 : 1)] }))
-    .map(({ word, follows }) => ({
-      follows,
+    .map((index) => ({ word: words[index]!, lead: leadOf(index) }))
+    .map(({ word, lead }) => ({
+      follows: lead.follows,
+      link: lead.link,
+      article: lead.article,
       key: word.includes(':') ? word : keyOf(word),
       shown:
         capitals
