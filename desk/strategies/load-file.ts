@@ -98,6 +98,8 @@ export async function loadStrategySource(
   return exported as Strategy;
 }
 
+export const namesFile = (fileOrName: string): boolean => /[/\\]|\.[cm]?[jt]s$/.test(fileOrName);
+
 export function readStrategyFile(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new Refusal('not_found', `There is no strategy file at ${file}.`);
@@ -112,7 +114,7 @@ export function readStrategyFile(file: string): string {
 
 /** A built-in strategy by its name, or the user's own file, which runs unconfined in this process. */
 export async function loadStrategy(fileOrName: string, loadMsMax = LOAD_MS_MAX): Promise<Strategy> {
-  if (!/[/\\]|\.[cm]?[jt]s$/.test(fileOrName)) {
+  if (!namesFile(fileOrName)) {
     const { builtInStrategies } = await import('#strategies/built-in/index.ts');
     const builtIn = builtInStrategies.get(fileOrName);
     if (builtIn) return builtIn;

@@ -56,9 +56,8 @@ async function add(
   fileOrName: string,
   options: DeskOptions & { param?: Record<string, string> },
 ): Promise<void> {
-  const { readStrategyFile } = await import('#desk/strategies/load-file.ts');
-  const isFile = /[/\\]|\.[cm]?[jt]s$/.test(fileOrName);
-  const code = isFile ? { source: readStrategyFile(fileOrName) } : { name: fileOrName };
+  const { namesFile, readStrategyFile } = await import('#desk/strategies/load-file.ts');
+  const code = namesFile(fileOrName) ? { source: readStrategyFile(fileOrName) } : { name: fileOrName };
   const { server, desk } = await connect(options);
   const strategy = await server.request<Strategy>('POST', `${desk}/strategies`, {
     ...code,
