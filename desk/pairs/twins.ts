@@ -25,11 +25,14 @@ export const currentWording = sql<PairWording>`jsonb_build_object(
  * The pairs that may be traded. A market is in at most one. The wording is compared here, so a pair drops out in
  * the transaction that changes its rules, before it is marked as suspended.
  */
-export function confirmedPairs({ db, companyId }: InCompany): Promise<ConfirmedPair[]> {
+export function confirmedPairs(
+  { db, companyId }: InCompany,
+  only: Partial<Record<Venue, string>> = {},
+): Promise<ConfirmedPair[]> {
   return db
     .selectFrom('pairs')
     .select(['id', 'kalshi', 'polymarket', 'inverted'])
-    .where((row) => row.and({ companyId, status: 'confirmed' }))
+    .where((row) => row.and({ ...only, companyId, status: 'confirmed' }))
     .where('confirmedWording', '=', currentWording)
     .orderBy('id')
     .$narrowType<{ inverted: boolean }>()

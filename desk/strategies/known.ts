@@ -17,7 +17,7 @@ import { readVenues } from '../venues/venue.ts';
 import { seriesFor } from './series.ts';
 
 async function twinOf(company: InCompany, { id, venue }: Market): Promise<MarketFacts['twin']> {
-  const pair = (await confirmedPairs(company)).find((each) => each[venue] === id);
+  const [pair] = await confirmedPairs(company, { [venue]: id });
   if (!pair) return undefined;
   const twinId = venue === 'kalshi' ? pair.polymarket : pair.kalshi;
   const twin = await company.db
