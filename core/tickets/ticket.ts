@@ -50,3 +50,10 @@ export function insertTicket({ db, companyId, actor }: Change, ticket: NewTicket
     .returningAll()
     .executeTakeFirstOrThrow();
 }
+
+/** For a ticket that follows from another change, and so is not audited by an action of its own. Gives its id. */
+export async function raiseTicket(change: Change, ticket: NewTicket, cause?: string): Promise<string> {
+  const { id: ticketId } = await insertTicket(change, ticket);
+  change.record('tickets.create', { subject: `ticket:${ticketId}`, cause, data: ticket });
+  return ticketId;
+}

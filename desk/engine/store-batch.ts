@@ -2,7 +2,7 @@ import { sql, type Expression } from 'kysely';
 import { inChunks } from '#base/database/chunks.ts';
 import type { Change } from '#core/actions/change.ts';
 import { requestApproval, voidApprovals } from '#core/approvals/requests.ts';
-import { insertTicket } from '#core/tickets/ticket.ts';
+import { raiseTicket } from '#core/tickets/ticket.ts';
 import { wake } from '#core/wakes/wake.ts';
 import { writeJournal } from '../ledger/journal.ts';
 import { storeBasket } from './baskets/storage.ts';
@@ -162,10 +162,7 @@ export async function storeBatch(change: Change, batch: Batch): Promise<void> {
   await storeMarketData(change, batch);
   await storeOrders(change, batch);
   await storeLedger(change, batch);
-  for (const { cause, ...ticket } of batch.tickets) {
-    const { id } = await insertTicket(change, ticket);
-    change.record('tickets.create', { subject: `ticket:${id}`, cause, data: ticket });
-  }
+  for (const { cause, ...ticket } of batch.tickets) await raiseTicket(change, ticket, cause);
   for (const [role, wakes] of Map.groupBy(batch.wakes, (each) => each.role)) {
     await wake(
       change,

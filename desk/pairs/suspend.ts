@@ -1,6 +1,6 @@
 import type { Change } from '#core/actions/change.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
-import { insertTicket } from '#core/tickets/ticket.ts';
+import { raiseTicket } from '#core/tickets/ticket.ts';
 import { venueNames, venues } from '#markets/venues.ts';
 import { currentWording } from './twins.ts';
 
@@ -41,7 +41,6 @@ export async function suspendChangedPairs(change: Change): Promise<void> {
         'They are no longer traded as one. What is held in them is still held, and may no longer be a hedge. Read the change on the Pairs page, then confirm the pair again or reject it.',
       ].join('\n\n'),
     };
-    const { id: ticketId } = await insertTicket(change, ticket);
-    change.record('tickets.create', { subject: `ticket:${ticketId}`, cause, data: ticket });
+    await raiseTicket(change, ticket, cause);
   }
 }

@@ -1,15 +1,12 @@
 import type { Change } from '#core/actions/change.ts';
-import { insertTicket } from '#core/tickets/ticket.ts';
+import { raiseTicket } from '#core/tickets/ticket.ts';
 
-export async function openBetTicket(
+export function openBetTicket(
   change: Change,
   betId: string,
   { title, body }: { title: string; body: string },
 ): Promise<string> {
-  const ticket = { title: title.slice(0, 200).toWellFormed(), body };
-  const { id } = await insertTicket(change, ticket);
-  change.record('tickets.create', { subject: `ticket:${id}`, cause: `bet:${betId}`, data: ticket });
-  return id;
+  return raiseTicket(change, { title: title.slice(0, 200).toWellFormed(), body }, `bet:${betId}`);
 }
 
 /** One that a person has already closed stays as they left it. */

@@ -11,7 +11,7 @@ import { builtInManifest, builtInNames, editionOf, type Edition } from './editio
 import { SOURCE_BYTES_MAX } from './load-file.ts';
 import { strategyName } from './manifest.ts';
 import { readManifest } from './plug-ins/pool.ts';
-import { enrol, findEnrolled, requireRoom, withdrawCapital } from './roster.ts';
+import { enrol, findEnrolled, readSource, requireRoom, withdrawCapital } from './roster.ts';
 import { paramsSchema, showStrategy, strategySchema } from './view.ts';
 
 const additionSchema = z.strictObject({
@@ -22,14 +22,10 @@ const additionSchema = z.strictObject({
   params: paramsSchema.default({}).describe('Those left out take their defaults.'),
 });
 
-async function storedSource({ db, companyId }: Context, name: string): Promise<string> {
-  const version = (await findEnrolled({ db, companyId }, name))?.version ?? '';
-  const stored = await db
-    .selectFrom('strategyVersions')
-    .select('source')
-    .where((row) => row.and({ companyId, name, version }))
-    .executeTakeFirst();
-  if (stored?.source) return stored.source;
+async function storedSource(context: Context, name: string): Promise<string> {
+  const enrolled = await findEnrolled(context, name);
+  const source = enrolled && (await readSource(context, name, enrolled.version));
+  if (source) return source;
   throw invalidField('name', `must be a plug-in of this desk, or one of ${builtInNames.join(', ')}`);
 }
 

@@ -4,7 +4,7 @@ import { formatCash, formatPrice, ONE } from '#base/money/index.ts';
 import { defineHandoff, type Context } from '#core/actions/action.ts';
 import { makeChange } from '#core/actions/change.ts';
 import { perform } from '#core/actions/perform.ts';
-import { insertTicket } from '#core/tickets/ticket.ts';
+import { raiseTicket } from '#core/tickets/ticket.ts';
 import { builtInStrategies } from '#strategies/built-in/index.ts';
 import type { Known } from '#strategies/pricing/input.ts';
 import { runStrategy, type PricingResult } from '#strategies/pricing/run.ts';
@@ -50,18 +50,10 @@ function answerOf(
   strategy: Runnable,
   known: Known,
 ): Promise<PricingResult> | PricingResult {
-  const { name, version, params } = strategy;
+  const { name, params } = strategy;
   const builtIn = strategy.kind === 'built-in' && builtInStrategies.get(name);
   if (builtIn) return runStrategy(builtIn, known, params);
-  const readSource = async (): Promise<string> => {
-    const { source } = await context.db
-      .selectFrom('strategyVersions')
-      .select('source')
-      .where((row) => row.and({ companyId: context.companyId, name, version }))
-      .executeTakeFirstOrThrow();
-    return source ?? '';
-  };
-  return priceWithPlugIn(context, strategy, readSource, known);
+  return priceWithPlugIn(context, strategy, known);
 }
 
 function setAside(
@@ -80,14 +72,7 @@ function setAside(
     change.record('strategies.setAside', { subject: `strategy:${name}`, data: { name, version, fault } });
     const title = `The strategy ${name} was set aside`;
     const body = `${fault}\n\nIt makes no forecasts until it is added again. The other strategies go on.`;
-    const ticket = await insertTicket(change, {
-      title,
-      body,
-      assigneeId: null,
-      goalId: null,
-      parentId: null,
-    });
-    change.record('tickets.create', { subject: `ticket:${ticket.id}`, data: { title, body } });
+    await raiseTicket(change, { title, body });
   });
 }
 

@@ -33,6 +33,20 @@ export async function readEnrolled(company: InCompany, name: string): Promise<En
   return found;
 }
 
+/** Empty unless that version is a plug-in's. */
+export async function readSource(
+  { db, companyId }: InCompany,
+  name: string,
+  version: string,
+): Promise<string> {
+  const stored = await db
+    .selectFrom('strategyVersions')
+    .select('source')
+    .where((row) => row.and({ companyId, name, version }))
+    .executeTakeFirst();
+  return stored?.source ?? '';
+}
+
 export async function requireRoom({ db, companyId }: InCompany): Promise<void> {
   const { count } = await db
     .selectFrom('strategies')

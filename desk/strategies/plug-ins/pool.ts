@@ -7,6 +7,7 @@ import { venues } from '#markets/venues.ts';
 import { keyNameOf } from '../../venues/venue.ts';
 import type { Edition } from '../edition.ts';
 import type { Manifest } from '../manifest.ts';
+import { readSource } from '../roster.ts';
 import type { PlugIn } from './plug-in.ts';
 
 /** Starting a process costs far more than a price does, so each is kept between the Quant's runs. */
@@ -20,13 +21,20 @@ interface Pool {
 
 const pools = new WeakMap<Core, Pool>();
 
+function drop({ kept }: Pool, key: string): void {
+  clearTimeout(kept.get(key)?.idle);
+  kept.get(key)?.plugIn.close();
+  kept.delete(key);
+}
+
 function poolOf(core: Core): Pool {
   if (core.closing.aborted) throw new Refusal('unavailable', 'Vigil is stopping.');
   const existing = pools.get(core);
   if (existing) return existing;
   const pool: Pool = { kept: new Map(), loading: new Set() };
   core.closing.addEventListener('abort', () => {
-    for (const plugIn of [...pool.loading, ...pool.kept.values().map((each) => each.plugIn)]) plugIn.close();
+    for (const plugIn of pool.loading) plugIn.close();
+    for (const key of pool.kept.keys()) drop(pool, key);
   });
   pools.set(core, pool);
   return pool;
@@ -44,12 +52,8 @@ async function requireSafeMachine({ core, db }: Context): Promise<void> {
     .where('simulated', '=', false)
     .execute();
   if (!keys.some(({ name, venue }) => name === keyNameOf(venue))) return;
-  const { kept } = poolOf(core);
-  for (const { plugIn, idle } of kept.values()) {
-    clearTimeout(idle);
-    plugIn.close();
-  }
-  kept.clear();
+  const pool = poolOf(core);
+  for (const key of pool.kept.keys()) drop(pool, key);
   throw new Refusal(
     'unavailable',
     `This machine holds a key to real money, and cannot confine a plug-in strategy because ${confinement.reason}.`,
@@ -75,26 +79,24 @@ export async function readManifest(context: Context, source: string): Promise<Ma
 export async function priceWithPlugIn(
   context: Context,
   { name, version, params }: Pick<Edition, 'name' | 'version' | 'params'>,
-  readSource: () => Promise<string>,
   known: Known,
 ): Promise<PricingResult> {
   await requireSafeMachine(context);
   const key = `${context.companyId} ${name} ${version}`;
-  const { kept } = poolOf(context.core);
-  const fresh = kept.has(key)
+  const fresh = poolOf(context.core).kept.has(key)
     ? undefined
-    : new (await import('./plug-in.ts')).PlugIn(context.core.dataDir, await readSource());
-  const drop = (): void => {
-    clearTimeout(kept.get(key)?.idle);
-    kept.get(key)?.plugIn.close();
-    kept.delete(key);
-  };
-  if (fresh && !poolOf(context.core).kept.has(key))
-    kept.set(key, { plugIn: fresh, idle: setTimeout(drop, IDLE_MS_MAX).unref() });
+    : new (await import('./plug-in.ts')).PlugIn(
+        context.core.dataDir,
+        await readSource(context, name, version),
+      );
+  // Looked at again, since another call may have filled it, or Vigil begun to stop, in the meantime.
+  const pool = poolOf(context.core);
+  if (fresh && !pool.kept.has(key))
+    pool.kept.set(key, { plugIn: fresh, idle: setTimeout(() => drop(pool, key), IDLE_MS_MAX).unref() });
 
-  const { plugIn, idle } = kept.get(key)!;
+  const { plugIn, idle } = pool.kept.get(key)!;
   idle.refresh();
   const result = await plugIn.price(name, known, params);
-  if (result.kind === 'error') drop();
+  if (result.kind === 'error') drop(pool, key);
   return result;
 }
