@@ -2,6 +2,7 @@
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import { dataOf } from '#lib/api/client.ts';
+  import type { Scorecard, Strategy } from '#lib/api/types.ts';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import { percent, roundDollars } from '#lib/format/numbers.ts';
   import { LiveQuery } from '#lib/live/query.svelte.ts';
@@ -24,22 +25,29 @@
   const { api } = workspace;
   const name = $derived(page.params.name!);
   let dialog = $state<'capital' | 'remove'>();
-  const query = new LiveQuery(
+  // Word of the removal can arrive before the page is left, and there is then nothing to read.
+  let isRemoving = false;
+  const query = new LiveQuery<Strategy>(
     ['strategy', 'desk'],
-    () => dataOf(api.GET('/strategies/{name}', byName(name))),
+    async (shown) => (isRemoving && shown) || dataOf(api.GET('/strategies/{name}', byName(name))),
     {
       key: () => name,
     },
   );
-  const record = new LiveQuery(
+  const record = new LiveQuery<Scorecard>(
     ['strategy', 'market'],
-    () => dataOf(api.GET('/strategies/{name}/scorecard', byName(name))),
+    async (shown) => (isRemoving && shown) || dataOf(api.GET('/strategies/{name}/scorecard', byName(name))),
     { key: () => [name, query.value?.version], restMs: 10_000 },
   );
 
   async function remove(): Promise<void> {
-    await dataOf(api.DELETE('/strategies/{name}', byName(name)));
-    await goto(workspace.href('strategies'));
+    isRemoving = true;
+    try {
+      await dataOf(api.DELETE('/strategies/{name}', byName(name)));
+      await goto(workspace.href('strategies'));
+    } finally {
+      isRemoving = false;
+    }
   }
 </script>
 
