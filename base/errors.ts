@@ -5,6 +5,7 @@ const statusByCode = {
   not_found: 404,
   conflict: 409,
   too_large: 413,
+  too_many: 429,
   unavailable: 503,
 } as const;
 

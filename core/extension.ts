@@ -1,21 +1,26 @@
 import { agentActions } from './agents/actions.ts';
 import { approvalActions } from './approvals/actions.ts';
 import { auditActions } from './audit/actions.ts';
-import { costActions } from './budgets/actions.ts';
-import { raiseBudget } from './budgets/enforce.ts';
+import { briefingExtension } from './briefing/extension.ts';
+import { budgetExtension } from './budgets/extension.ts';
 import { companyActions } from './companies/actions.ts';
 import { goalActions } from './goals/actions.ts';
+import { governanceExtension } from './governance/extension.ts';
+import { messageExtension } from './messages/extension.ts';
+import { meterExtension } from './meter/extension.ts';
 import { memberActions } from './people/member-actions.ts';
 import { personActions } from './people/person-actions.ts';
 import type { Extension } from './registry.ts';
+import { reviewExtension } from './reviews/extension.ts';
 import { runActions } from './runs/actions.ts';
 import { getMachine } from './runs/machine-actions.ts';
+import { skillExtension } from './skills/extension.ts';
 import { importTemplate } from './templates/import.ts';
-import { ticketActions } from './tickets/actions.ts';
-import { commentActions } from './tickets/comment-actions.ts';
+import { ticketExtension } from './tickets/extension.ts';
+import { webhookExtension } from './webhooks/extension.ts';
+import { workspaceExtension } from './workspaces/extension.ts';
 
-/** The core registers its own parts in the same way as a distribution. */
-export const coreExtension: Extension = {
+const companyExtension: Extension = {
   actions: [
     ...personActions,
     ...companyActions,
@@ -25,11 +30,22 @@ export const coreExtension: Extension = {
     ...agentActions,
     ...runActions,
     getMachine,
-    ...ticketActions,
-    ...commentActions,
-    ...costActions,
     ...approvalActions,
     ...auditActions,
   ],
-  approvalKinds: [raiseBudget],
 };
+
+/** The core registers its own parts in the same way as a distribution. */
+export const coreExtensions: readonly Extension[] = [
+  companyExtension,
+  budgetExtension,
+  ticketExtension,
+  meterExtension,
+  briefingExtension,
+  governanceExtension,
+  messageExtension,
+  workspaceExtension,
+  skillExtension,
+  reviewExtension,
+  webhookExtension,
+];

@@ -2,8 +2,17 @@ import assert from 'node:assert/strict';
 import type { AnyAction } from './actions/action.ts';
 import type { Role } from './agents/roles.ts';
 import type { ApprovalKind } from './approvals/approval.ts';
+import type { BriefingSection } from './briefing/section.ts';
+import type { Core } from './core.ts';
 import type { Measure } from './goals/goal.ts';
 import type { TemplateSection } from './templates/template.ts';
+
+/** Repeated by the sweeper, in any number of processes at once. */
+export interface Chore {
+  readonly name: string;
+  readonly pauseMs: number;
+  readonly run: (core: Core) => Promise<void>;
+}
 
 /** Everything through which a distribution, such as the trading desk, plugs into the core. */
 export interface Extension {
@@ -12,6 +21,8 @@ export interface Extension {
   readonly approvalKinds?: readonly ApprovalKind[];
   readonly measures?: readonly Measure[];
   readonly templateSections?: readonly TemplateSection[];
+  readonly briefingSections?: readonly BriefingSection[];
+  readonly chores?: readonly Chore[];
 }
 
 export type Registry = {
@@ -31,5 +42,7 @@ export function createRegistry(extensions: readonly Extension[]): Registry {
     approvalKinds: byName(extensions.flatMap((each) => each.approvalKinds ?? [])),
     measures: byName(extensions.flatMap((each) => each.measures ?? [])),
     templateSections: byName(extensions.flatMap((each) => each.templateSections ?? [])),
+    briefingSections: byName(extensions.flatMap((each) => each.briefingSections ?? [])),
+    chores: byName(extensions.flatMap((each) => each.chores ?? [])),
   };
 }

@@ -1,7 +1,6 @@
 import { repeat, type Repeating, type Stoppable } from '#base/repeat.ts';
 import { expireApprovals } from './approvals/requests.ts';
 import { writeCheckpoints } from './audit/checkpoints.ts';
-import { resumeAgentsWithRoom } from './budgets/enforce.ts';
 import type { Core } from './core.ts';
 import { finishLostRuns } from './runs/lifecycle.ts';
 import { HEARTBEATS_TOPIC, scheduleHeartbeats } from './wakes/heartbeats.ts';
@@ -20,7 +19,7 @@ export function startSweeper(core: Core): Stoppable {
     every(3_000, 'ending lost runs', finishLostRuns),
     every(3_000, 'restoring wakes', ringWaitingWakes),
     every(10_000, 'signing audit checkpoints', writeCheckpoints),
-    every(60_000, 'renewing budgets', resumeAgentsWithRoom),
+    ...[...core.registry.chores.values()].map(({ pauseMs, name, run }) => every(pauseMs, name, run)),
   ];
   return {
     async stop() {

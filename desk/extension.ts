@@ -28,6 +28,7 @@ import { pairExtension } from './pairs/extension.ts';
 import { basketExtension } from './baskets/extension.ts';
 import { sportsbookExtension } from './sportsbooks/extension.ts';
 import { researchExtension } from './research/extension.ts';
+import { deskReviewExtension } from './reviews/extension.ts';
 import {
   acceptVenueFigures,
   listVenues,
@@ -70,4 +71,5 @@ export const deskExtensions: readonly Extension[] = [
   basketExtension,
   sportsbookExtension,
   researchExtension,
+  deskReviewExtension,
 ];

@@ -3,8 +3,8 @@ import type { Core } from '#core/core.ts';
 import { finishRun, renewLease, RUN_LEASE_MS, stopTopicOf } from '#core/runs/lifecycle.ts';
 import type { RunEnding, StartedRun } from '#core/runs/lifecycle.ts';
 import { RunLog } from '#core/runs/run-log.ts';
-import { runBuiltin } from './runtimes/builtin.ts';
-import type { Assignment, Machine } from './runtimes/runtime.ts';
+import { work } from './runtimes/index.ts';
+import type { Machine } from './runtimes/runtime.ts';
 
 const SUMMARY_LENGTH_MAX = 500;
 const RENEWAL_INTERVAL_MS = RUN_LEASE_MS / 4;
@@ -15,12 +15,6 @@ const stops = {
   shutdown: { status: 'cancelled', summary: 'Vigil was stopped.', interrupted: true },
   lost: { status: 'lost', summary: 'Its lease could not be renewed.', interrupted: true },
 } as const satisfies Record<string, RunEnding>;
-
-async function work(assignment: Assignment): Promise<string> {
-  const { runtime } = assignment.run;
-  if (runtime.kind === 'builtin') return runBuiltin(assignment);
-  return (await import('./runtimes/process.ts')).runProcess(assignment, runtime);
-}
 
 interface Watch {
   /** Its reason is how the run must end. */

@@ -15,6 +15,7 @@ export interface AgentActor {
   readonly name: string;
   readonly companyId: string;
   readonly role: string;
+  readonly standing: 'staff' | 'trial' | 'shadow';
   readonly goalId: string | null;
   readonly runId: string;
   /** How many wakes in a row led to this run. */

@@ -7,6 +7,8 @@ export interface Permission {
   readonly levels: readonly AccessLevel[];
   /** `all` needs no grant, `by-role` is granted by a registered role, and `never` cannot be granted. */
   readonly agents: 'all' | 'by-role' | 'never';
+  /** A successor in shadow keeps it. Until it is hired, an agent has no other permission of its role. */
+  readonly inShadow?: boolean;
 }
 
 const staff = ['owner', 'trader', 'quant'] as const;
@@ -15,6 +17,8 @@ export const can = {
   read: { name: 'company.read', levels: accessLevels, agents: 'all' },
   manage: { name: 'company.manage', levels: ['owner'], agents: 'never' },
   writeGoals: { name: 'goals.write', levels: ['owner'], agents: 'by-role' },
+  /** To ask for a hire, a firing or a successor, and to review. */
+  leadStaff: { name: 'staff.lead', levels: ['owner'], agents: 'by-role' },
   writeTickets: { name: 'tickets.write', levels: staff, agents: 'all' },
   checkOutTickets: { name: 'tickets.checkout', levels: [], agents: 'all' },
   steerAgents: { name: 'agents.steer', levels: staff, agents: 'never' },

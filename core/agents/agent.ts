@@ -1,21 +1,9 @@
 import { CronExpressionParser } from 'cron-parser';
 import { z } from 'zod';
 import { cash, cashInput, id, longText, name, requiredText, text, time } from '../actions/fields.ts';
+import { runtimeSchema } from './runtime.ts';
 
 const DAY_SECONDS = 86_400;
-
-const runtimeSchema = z
-  .discriminatedUnion('kind', [
-    z.strictObject({ kind: z.literal('builtin') }),
-    z.strictObject({
-      kind: z.literal('process'),
-      command: requiredText(1_000),
-      args: z.array(text(100_000)).max(100).default([]),
-    }),
-  ])
-  .meta({ id: 'Runtime' });
-
-export type Runtime = z.output<typeof runtimeSchema>;
 
 function succeeds(attempt: () => unknown): boolean {
   try {
@@ -69,8 +57,14 @@ export const agentSchema = z
     heartbeats: z.array(heartbeatSchema),
     timeoutSeconds: z.int(),
     status: z.enum(['active', 'paused', 'fired']),
-    pausedFor: z.enum(['person', 'budget']).nullable(),
+    pausedFor: z.enum(['person', 'budget', 'unproductive']).nullable(),
+    standing: z
+      .enum(['staff', 'trial', 'shadow'])
+      .describe('A candidate on `trial`, or a successor in `shadow`, is not yet hired.'),
+    sponsorId: id.nullable().describe('Until it is hired, its spend also counts against this agent.'),
+    succeedsId: id.nullable().describe('The agent that it shadows, or that it replaced.'),
     monthlyBudget: cash.nullable(),
+    monthlyTokens: z.int().nullable(),
     spent: cash.describe('In this calendar month, in UTC.'),
     createdAt: time,
   })
@@ -91,6 +85,7 @@ export const agentFields = {
     .refine((all) => new Set(all.map((each) => each.name)).size === all.length, 'must have different names'),
   timeoutSeconds: z.int().min(1).max(DAY_SECONDS).describe('How long one run may take.'),
   monthlyBudget: cashInput.nullable().describe('Null for no cap of its own.'),
+  monthlyTokens: z.int().min(0).nullable().describe('A cap on model tokens, beside the one in dollars.'),
 };
 
 export const newAgentSchema = z.strictObject({
@@ -106,4 +101,5 @@ export const newAgentSchema = z.strictObject({
   heartbeats: agentFields.heartbeats.default([]),
   timeoutSeconds: agentFields.timeoutSeconds.default(600),
   monthlyBudget: agentFields.monthlyBudget.prefault(null),
+  monthlyTokens: agentFields.monthlyTokens.default(null),
 });

@@ -1,5 +1,7 @@
 import type { z } from 'zod';
-import type { Action } from '../actions/action.ts';
+import type { Action, Context } from '../actions/action.ts';
+import type { AgentActor } from '../actions/actor.ts';
+import type { Change } from '../actions/change.ts';
 import type { Permission } from '../actions/permissions.ts';
 import type { Registry } from '../registry.ts';
 import type { WakeReason } from '../runs/run.ts';
@@ -25,6 +27,12 @@ export interface Role {
   readonly permissions: readonly Permission[];
   /** Does one run's work, and sums it up in a line. */
   readonly builtin: (run: BuiltinRun) => Promise<string>;
+  /** A distribution's actions that a model in this role is offered, beside the core's. Each is paid for in every call. */
+  readonly tools?: readonly string[];
+  /** Whether a heartbeat has anything for it to do that its run at `since` did not see. */
+  readonly hasWork?: (context: Context<AgentActor>, since: Date | undefined) => Promise<boolean>;
+  /** When an agent in this role is paused or fired. */
+  readonly onStop?: (change: Change, agentId: string) => Promise<void>;
 }
 
 export function queueOf(registry: Registry, role: string): string {

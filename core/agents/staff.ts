@@ -9,7 +9,8 @@ import { agentSpend } from '../budgets/spend.ts';
 import { stopRunOf } from '../runs/lifecycle.ts';
 import { rescheduleHeartbeats } from '../wakes/heartbeats.ts';
 import { lockForResume, wake } from '../wakes/wake.ts';
-import type { Agent, newAgentSchema, Runtime } from './agent.ts';
+import type { Agent, newAgentSchema } from './agent.ts';
+import type { Runtime } from './runtime.ts';
 
 type NewAgent = z.output<typeof newAgentSchema>;
 
@@ -88,7 +89,13 @@ export async function updateAgent(change: Change, id: string, changes: Partial<N
 
 /** Ends its run, if it has one, and drops its waiting wakes. */
 export async function pauseAgent(change: Change, id: string, pausedFor: Agent['pausedFor']): Promise<void> {
-  await change.db.updateTable('agents').set({ status: 'paused', pausedFor }).where('id', '=', id).execute();
+  const { role } = await change.db
+    .updateTable('agents')
+    .set({ status: 'paused', pausedFor })
+    .where('id', '=', id)
+    .returning('role')
+    .executeTakeFirstOrThrow();
+  await change.core.registry.roles.get(role)?.onStop?.(change, id);
   await change.db.deleteFrom('wakes').where('agentId', '=', id).execute();
   await stopRunOf(change, id);
   await rescheduleHeartbeats(change);

@@ -4,8 +4,9 @@ import { notify } from '#base/database/notifications.ts';
 import { newId } from '#base/ids.ts';
 import { systemActor, type AgentActor } from '../actions/actor.ts';
 import { makeChange, type Change } from '../actions/change.ts';
-import type { Runtime } from '../agents/agent.ts';
+import type { Runtime } from '../agents/runtime.ts';
 import type { Core } from '../core.ts';
+import { ticketInFocus } from '../tickets/focus.ts';
 import { wake, type AgentJob } from '../wakes/wake.ts';
 import { RUN_TOKEN_PREFIX } from './run-tokens.ts';
 import type { RunStatus, WakeReason } from './run.ts';
@@ -21,6 +22,8 @@ export interface StartedRun {
   readonly runtime: Runtime;
   readonly timeoutSeconds: number;
   readonly wakes: readonly WakeReason[];
+  /** The ticket whose workspace and conversation it has. */
+  readonly ticketId: string | null;
 }
 
 export interface RunEnding {
@@ -76,17 +79,19 @@ export function startRun(
     const { wakes, depth } = await claimWakes(change, agentId);
     if (wakes.length === 0 || agent.status !== 'active') return undefined;
 
-    const { name, role, goalId, runtime, timeoutSeconds } = agent;
+    const { name, role, standing, goalId, runtime, timeoutSeconds } = agent;
     const actor: AgentActor = {
       kind: 'agent',
       id: agentId,
       name,
       companyId,
       role,
+      standing,
       goalId,
       runId: newId(),
       depth,
     };
+    const ticketId = await ticketInFocus(change, agentId, wakes);
     const token = newToken(RUN_TOKEN_PREFIX);
     await db
       .insertInto('runs')
@@ -94,6 +99,7 @@ export function startRun(
         id: actor.runId,
         companyId,
         agentId,
+        ticketId,
         wakes: JSON.stringify(wakes),
         depth,
         tokenHash: sha256Hex(token),
@@ -108,7 +114,7 @@ export function startRun(
       cause: wakes[0]?.cause,
       by: actor,
     });
-    return { actor, token, runtime, timeoutSeconds, wakes };
+    return { actor, token, runtime, timeoutSeconds, wakes, ticketId };
   });
 }
 

@@ -13,7 +13,16 @@ export async function agentWithRunToken(db: Db, token: string): Promise<AgentAct
   const agent = await db
     .selectFrom('runs')
     .innerJoin('agents', 'agents.id', 'runs.agentId')
-    .select(['agents.id', 'name', 'agents.companyId', 'role', 'goalId', 'runs.id as runId', 'depth'])
+    .select([
+      'agents.id',
+      'name',
+      'agents.companyId',
+      'role',
+      'standing',
+      'goalId',
+      'runs.id as runId',
+      'depth',
+    ])
     .where('tokenHash', '=', sha256Hex(token))
     .where(mayAct)
     .executeTakeFirst();

@@ -12,6 +12,7 @@ export const runSchema = z
   .object({
     id,
     agentId: id,
+    ticketId: id.nullable().describe('The ticket that it set out to work on.'),
     status: z
       .enum(['running', 'succeeded', 'failed', 'timed_out', 'cancelled', 'lost'])
       .describe('`lost` is a run whose worker died.'),

@@ -107,11 +107,17 @@ create table agents (
   heartbeats jsonb not null,
   timeout_seconds integer not null,
   monthly_budget bigint check (monthly_budget >= 0),
+  monthly_tokens bigint check (monthly_tokens >= 0),
   status text not null default 'active' check (status in ('active', 'paused', 'fired')),
-  paused_for text check (paused_for in ('person', 'budget')),
+  paused_for text check (paused_for in ('person', 'budget', 'unproductive')),
+  standing text not null default 'staff' check (standing in ('staff', 'trial', 'shadow')),
+  sponsor_id uuid,
+  succeeds_id uuid,
   created_at timestamptz not null default now(),
   unique (company_id, id),
   foreign key (company_id, reports_to) references agents (company_id, id),
+  foreign key (company_id, sponsor_id) references agents (company_id, id),
+  foreign key (company_id, succeeds_id) references agents (company_id, id),
   foreign key (company_id, goal_id) references goals (company_id, id)
 );
 
@@ -121,6 +127,7 @@ create table runs (
   agent_id uuid not null,
   status text not null default 'running'
     check (status in ('running', 'succeeded', 'failed', 'timed_out', 'cancelled', 'lost')),
+  ticket_id uuid,
   wakes jsonb not null,
   depth integer not null,
   token_hash text,

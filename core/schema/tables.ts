@@ -3,11 +3,8 @@ import type { Json, NullableJson } from '#base/database/database.ts';
 import type { Cash } from '#base/money/index.ts';
 import type { ActorRef } from '../actions/actor.ts';
 import type { AccessLevel } from '../actions/permissions.ts';
-import type { Agent, Heartbeat, Runtime } from '../agents/agent.ts';
 import type { ApprovalStatus } from '../approvals/approval.ts';
 import type { Goal, GoalTarget } from '../goals/goal.ts';
-import type { LogLine, RunStatus, WakeReason } from '../runs/run.ts';
-import type { TicketStatus } from '../tickets/ticket.ts';
 
 export interface CompanyRow {
   id: string;
@@ -37,50 +34,6 @@ declare module '#base/database/database.ts' {
       target: NullableJson<GoalTarget>;
       status: Generated<Goal['status']>;
     };
-    agents: CompanyRow & {
-      name: string;
-      role: string;
-      title: string;
-      jobDescription: string;
-      reportsTo: string | null;
-      goalId: string | null;
-      runtime: Json<Runtime>;
-      heartbeats: Json<Heartbeat[]>;
-      timeoutSeconds: number;
-      monthlyBudget: Cash | null;
-      status: Generated<Agent['status']>;
-      pausedFor: Agent['pausedFor'];
-    };
-    runs: {
-      id: string;
-      companyId: string;
-      agentId: string;
-      status: Generated<RunStatus>;
-      wakes: Json<WakeReason[]>;
-      depth: number;
-      tokenHash: string | null;
-      workerId: string;
-      summary: string | null;
-      startedAt: Generated<Date>;
-      leaseUntil: Date;
-      deadlineAt: Date;
-      finishedAt: Date | null;
-    };
-    runLogLines: LogLine & { runId: string };
-    wakes: CompanyRow & WakeReason & { agentId: string; depth: number };
-    tickets: CompanyRow & {
-      parentId: string | null;
-      goalId: string | null;
-      title: string;
-      body: string;
-      status: Generated<TicketStatus>;
-      assigneeId: string | null;
-      checkoutRunId: string | null;
-      createdBy: Json<ActorRef>;
-      updatedAt: Generated<Date>;
-    };
-    comments: CompanyRow & { ticketId: string; body: string; author: Json<ActorRef> };
-    costs: CompanyRow & { agentId: string; runId: string | null; amount: Cash; description: string };
     approvals: CompanyRow & {
       kind: string;
       subjectId: string;

@@ -19,6 +19,7 @@ export async function templateOf({ db, companyId }: InCompany): Promise<Template
     .selectAll()
     .where('companyId', '=', companyId)
     .where('status', '!=', 'fired')
+    .where('standing', '=', 'staff')
     .orderBy('id')
     .execute();
   const keyIn = (rows: readonly { id: string }[], id: string | null): string | undefined =>
@@ -41,6 +42,9 @@ export async function templateOf({ db, companyId }: InCompany): Promise<Template
         reportsTo,
         status: _status,
         pausedFor: _pausedFor,
+        standing: _standing,
+        sponsorId: _sponsorId,
+        succeedsId: _succeedsId,
         createdAt: _createdAt,
         ...agent
       }) => ({

@@ -5,6 +5,7 @@ import { pairs } from './0003-pairs.ts';
 import { baskets } from './0004-baskets.ts';
 import { sportsbooks } from './0005-sportsbooks.ts';
 import { research } from './0006-research.ts';
+import { reviews } from './0007-reviews.ts';
 
 export const deskMigrations: Migrations = {
   room: 'desk',
@@ -15,5 +16,6 @@ export const deskMigrations: Migrations = {
     '0004-baskets': baskets,
     '0005-sportsbooks': sportsbooks,
     '0006-research': research,
+    '0007-reviews': reviews,
   },
 };

@@ -8,7 +8,7 @@ import { counted, everyItem, isFullRound } from './reading.ts';
 
 export const ceo: Role = {
   name: 'ceo',
-  permissions: [can.writeGoals, canOnDesk.report],
+  permissions: [can.writeGoals, can.leadStaff, canOnDesk.report],
   async builtin(run) {
     if (!isFullRound(run)) return 'No report is due.';
     const goals = (await everyItem((page) => run.call(listGoals, page))).filter(

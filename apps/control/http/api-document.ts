@@ -1,7 +1,9 @@
 import { openApiDocument } from '#core/actions/openapi.ts';
 import type { Registry } from '#core/registry.ts';
 import { authenticationPaths } from './authentication.ts';
+import { gatewayPaths } from './gateway-routes.ts';
 import { livePaths } from './live-route.ts';
+import { mcpPaths } from './mcp-route.ts';
 
 const publicPaths = {
   '/api/health': {
@@ -20,5 +22,11 @@ const publicPaths = {
 };
 
 export function apiDocument(registry: Registry): object {
-  return openApiDocument(registry.actions.values(), { ...publicPaths, ...authenticationPaths, ...livePaths });
+  return openApiDocument(registry.actions.values(), {
+    ...publicPaths,
+    ...authenticationPaths,
+    ...livePaths,
+    ...mcpPaths,
+    ...gatewayPaths,
+  });
 }

@@ -14,7 +14,9 @@ import { addActionRoutes } from './action-routes.ts';
 import { apiDocument } from './api-document.ts';
 import { addAuthentication, type Authenticate } from './authentication.ts';
 import { BODY_BYTES_MAX, errorBody, refusalFor } from './errors.ts';
+import { addGatewayRoutes } from './gateway-routes.ts';
 import { addLiveRoute } from './live-route.ts';
+import { addMcpRoute } from './mcp-route.ts';
 
 /** Who sent a request is settled before its body is read, so the body must not come long after. */
 const REQUEST_ARRIVAL_MS_MAX = 60_000;
@@ -100,6 +102,8 @@ export async function createServer(core: Core, isReady: () => boolean): Promise<
   const authenticate = addAuthentication(app, core);
   addActionRoutes(app, core, authenticate);
   addLiveRoute(app, core, authenticate);
+  addMcpRoute(app, core, authenticate);
+  addGatewayRoutes(app, core);
   await addDeskUi(app, authenticate);
   return app;
 }

@@ -1,6 +1,6 @@
-import { coreExtension } from '#core/extension.ts';
+import { coreExtensions } from '#core/extension.ts';
 import { createRegistry } from '#core/registry.ts';
 import { deskExtensions } from '#desk/extension.ts';
 import { fundRoles } from '#workers/roles/index.ts';
 
-export const registry = createRegistry([coreExtension, ...deskExtensions, fundRoles]);
+export const registry = createRegistry([...coreExtensions, ...deskExtensions, fundRoles]);

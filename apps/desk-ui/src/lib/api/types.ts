@@ -7,7 +7,7 @@ type Received<Value> = Value extends readonly (infer Item)[]
     ? { [Field in keyof Value]: Received<Value[Field]> }
     : Value;
 
-type Schemas = Received<components['schemas']>;
+export type Schemas = Received<components['schemas']>;
 
 export type Agent = Schemas['Agent'];
 export type Approval = Schemas['Approval'];

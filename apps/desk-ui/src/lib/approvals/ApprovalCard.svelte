@@ -9,10 +9,10 @@
   import ProposalOutcome from '../orders/ProposalOutcome.svelte';
   import Icon from '../ui/Icon.svelte';
   import Status from '../ui/Status.svelte';
-  import BudgetRequest from './BudgetRequest.svelte';
   import Decide from './Decide.svelte';
   import OrderRequest from './OrderRequest.svelte';
   import { orderIn } from './payoff.ts';
+  import { requestViews } from './request-views.ts';
   import { describeDecision, statusLabels } from './status.ts';
 
   interface Props {
@@ -27,6 +27,7 @@
 
   const workspace = useWorkspace();
   const isWaiting = $derived(approval.status === 'pending');
+  const Details = $derived(requestViews[approval.kind]);
   let card = $state<HTMLElement>();
 </script>
 
@@ -82,7 +83,7 @@
       <BasketRequest {approval} {brief} {decision} />
     {:else}
       <h2>{approval.summary}</h2>
-      {#if approval.kind === 'budget'}<BudgetRequest {approval} />{/if}
+      {#if Details}<Details {approval} />{/if}
       {@render decision()}
     {/if}
   </div>

@@ -30,7 +30,14 @@ export function destinationsOf(workspace: Workspace): Destination[][] {
   return [
     [to('Overview', 'overview'), to('Inbox', 'inbox', 'inbox')],
     ...(workspace.desk ? [trading, workbench] : []),
-    [to('Org chart', 'org', 'agents'), to('Tickets', 'ticket', 'tickets'), to('Goals', 'goal', 'goals')],
+    [
+      to('Org chart', 'org', 'agents'),
+      to('Tickets', 'ticket', 'tickets'),
+      to('Messages', 'message', 'messages'),
+      to('Goals', 'goal', 'goals'),
+      to('Skills', 'skill', 'skills'),
+      to('Costs', 'coins', 'costs'),
+    ],
     [to('Audit trail', 'audit', 'audit'), to('Settings', 'settings', 'settings')],
   ];
 }

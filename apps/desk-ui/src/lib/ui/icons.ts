@@ -15,6 +15,10 @@ export const icons = {
   org: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4',
   ticket: 'M4 4h16v16H4zM8 12l3 3 5-6',
   goal: 'M5 21V4h13l-3 4.5 3 4.5H5',
+  message: 'M4 5h16v11H10l-4 4v-4H4z',
+  skill: 'M5 5a2 2 0 0 1 2-2h12v14H7a2 2 0 0 0 0 4h12M5 5v14M9 8h6',
+  coins:
+    'M12 3v18M16.5 7.5c-.5-1.5-2-2.5-4.5-2.5s-4 1.3-4 3.2c0 4.3 8.5 2.6 8.5 7.3 0 2-1.8 3.5-4.5 3.5s-4.2-1-4.7-2.8',
   audit: 'M12 3l8 3v6c0 4-3 7.5-8 9-5-1.5-8-5-8-9V6zM9 12l2 2 4-4',
   settings: 'M4 7h9M17 7h3M4 17h3M11 17h9M13 4h4v6h-4zM7 14h4v6H7z',
   menu: 'M4 6h16M4 12h16M4 18h16',

@@ -1,13 +1,16 @@
 <script lang="ts">
+  import ProvidersPanel from '#lib/budgets/ProvidersPanel.svelte';
   import { levels } from '#lib/company/access.ts';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import LimitSettings from '#lib/desk/LimitSettings.svelte';
   import { labelOf } from '#lib/format/words.ts';
+  import McpPanel from '#lib/mcp/McpPanel.svelte';
   import MembersPanel from '#lib/people/MembersPanel.svelte';
   import ProfilePanel from '#lib/people/ProfilePanel.svelte';
   import TokensPanel from '#lib/people/TokensPanel.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
   import Panel from '#lib/ui/Panel.svelte';
+  import LocalCodePanel from '#lib/workspaces/LocalCodePanel.svelte';
 
   const workspace = useWorkspace();
 </script>
@@ -16,10 +19,10 @@
 <div class="with-rail">
   <div class="stack">
     {#if workspace.desk}<LimitSettings desk={workspace.desk} />{/if}
-    <MembersPanel /><TokensPanel />
+    <ProvidersPanel /><LocalCodePanel /><MembersPanel /><TokensPanel />
   </div>
   <div class="stack">
-    <ProfilePanel />
+    <ProfilePanel /><McpPanel />
     <Panel title="Access levels" flush>
       <dl class="divided">
         {#each Object.entries(levels) as [level, meaning] (level)}

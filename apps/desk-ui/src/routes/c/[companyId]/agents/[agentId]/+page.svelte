@@ -5,12 +5,18 @@
   import CostsPanel from '#lib/agents/CostsPanel.svelte';
   import { byId, dataOf } from '#lib/api/client.ts';
   import { useWorkspace } from '#lib/company/workspace.ts';
+  import JobHistoryPanel from '#lib/governance/JobHistoryPanel.svelte';
   import { LiveQuery } from '#lib/live/query.svelte.ts';
+  import MessagesPanel from '#lib/messages/MessagesPanel.svelte';
+  import NotesPanel from '#lib/notes/NotesPanel.svelte';
+  import ReviewsPanel from '#lib/reviews/ReviewsPanel.svelte';
   import RunsPanel from '#lib/runs/RunsPanel.svelte';
+  import SkillsPanel from '#lib/skills/SkillsPanel.svelte';
   import TicketList from '#lib/tickets/TicketList.svelte';
   import Loaded from '#lib/ui/Loaded.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
   import Panel from '#lib/ui/Panel.svelte';
+  import WebhookPanel from '#lib/webhooks/WebhookPanel.svelte';
   import type { PageProps } from './$types';
 
   let { params }: PageProps = $props();
@@ -33,8 +39,15 @@
         <Panel title="Tickets" flush>
           <TicketList filter={{ assigneeId: agent.id }} size={8} empty="No ticket is assigned to it." />
         </Panel>
+        <ReviewsPanel {agent} />
+        <MessagesPanel {agent} />
+        <NotesPanel {agent} />
       </div>
-      <div class="stack"><AgentProfile {agent} /><CostsPanel {agent} /></div>
+      <div class="stack">
+        <AgentProfile {agent} /><CostsPanel {agent} /><WebhookPanel {agent} /><SkillsPanel
+          {agent}
+        /><JobHistoryPanel {agent} />
+      </div>
     </div>
   {/snippet}
 </Loaded>

@@ -1,0 +1,18 @@
+import { budgetViews } from '../budgets/request-views.ts';
+import { governanceViews } from '../governance/request-views.ts';
+import { reviewViews } from '../reviews/request-views.ts';
+import { skillViews } from '../skills/request-views.ts';
+import { strategyViews } from '../strategies/request-views.ts';
+import { ticketViews } from '../tickets/request-views.ts';
+import { workspaceViews } from '../workspaces/request-views.ts';
+import type { RequestViews } from './request-view.ts';
+
+export const requestViews: RequestViews = {
+  ...budgetViews,
+  ...governanceViews,
+  ...reviewViews,
+  ...skillViews,
+  ...strategyViews,
+  ...ticketViews,
+  ...workspaceViews,
+};

@@ -1,0 +1,3 @@
+import type { RequestViews } from '../approvals/request-view.ts';
+
+export const ticketViews: RequestViews = {};

@@ -1,0 +1,5 @@
+import type { Extension } from '../registry.ts';
+import { ticketActions } from './actions.ts';
+import { commentActions } from './comment-actions.ts';
+
+export const ticketExtension: Extension = { actions: [...ticketActions, ...commentActions] };

@@ -1,0 +1,3 @@
+import type { Extension } from '../registry.ts';
+
+export const workspaceExtension: Extension = {};

@@ -1,0 +1,3 @@
+import type { Extension } from '#core/registry.ts';
+
+export const deskReviewExtension: Extension = {};

@@ -1,0 +1,6 @@
+import type { RuntimeOf } from '#core/agents/runtime.ts';
+import type { Assignment } from './runtime.ts';
+
+export function runModel(_assignment: Assignment, runtime: RuntimeOf<'model'>): Promise<string> {
+  return Promise.reject(new Error(`The runtime ${runtime.kind} is not available.`));
+}
