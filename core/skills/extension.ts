@@ -1,3 +1,4 @@
 import type { Extension } from '../registry.ts';
+import { skillsSection } from './delivery.ts';
 
-export const skillExtension: Extension = {};
+export const skillExtension: Extension = { briefingSections: [skillsSection] };
