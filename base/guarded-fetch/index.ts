@@ -59,19 +59,27 @@ function refuseIf(problem: string | undefined): void {
   if (problem !== undefined) throw new Refusal('forbidden', `Refused: ${problem}.`);
 }
 
-async function open(url: URL, request: GuardedRequest, signal: AbortSignal): Promise<IncomingMessage> {
-  const { ownNetwork, resolve = (name) => lookup(name, { all: true }) } = request;
-  const check = (address: string): void => refuseIf(problemWithKind(url, kindFromHere(address), ownNetwork));
+/** The addresses of a URL's host, all of them allowed. Connect to these, since a name can answer differently next time. */
+export async function allowedAddresses(
+  url: URL,
+  {
+    ownNetwork,
+    resolve = (name) => lookup(name, { all: true }),
+  }: Pick<GuardedRequest, 'ownNetwork' | 'resolve'>,
+): Promise<LookupAddress[]> {
   refuseIf(problemWithUrl(url, ownNetwork));
   const literal = addressIn(url);
-  if (literal !== undefined) check(literal);
+  const found =
+    literal === undefined ? await resolve(url.hostname) : [{ address: literal, family: isIP(literal) }];
+  for (const { address } of found) refuseIf(problemWithKind(url, kindFromHere(address), ownNetwork));
+  return found;
+}
 
-  // The socket gets the very addresses that were checked, so a name cannot answer differently in between.
-  const checkedLookup = callbackify(async (name: string, _options: unknown) => {
-    const found = await resolve(name);
-    for (const { address } of found) check(address);
-    return found;
-  });
+async function open(url: URL, request: GuardedRequest, signal: AbortSignal): Promise<IncomingMessage> {
+  refuseIf(problemWithUrl(url, request.ownNetwork));
+  // A literal address is never looked up.
+  if (addressIn(url) !== undefined) await allowedAddresses(url, request);
+  const checkedLookup = callbackify((_name: string, _options: unknown) => allowedAddresses(url, request));
   const options = {
     headers: { ...request.headers, 'accept-encoding': ACCEPTED_ENCODINGS },
     // A shared agent could hand over a socket that was never checked, or go through a proxy.
