@@ -25,6 +25,8 @@ interface Definition<Input extends z.ZodObject, Output extends z.ZodType, Given 
   /** Answers 201. */
   readonly creates?: boolean;
   readonly access: Given;
+  /** Offered to every agent that may use it. Each tool is paid for in every model call, so most actions are not. */
+  readonly tool?: boolean;
   /** One flat object: the path's parameters with the query or the body. */
   readonly input: Input;
   readonly output: Output;
