@@ -27,6 +27,8 @@ export interface Role {
   readonly permissions: readonly Permission[];
   /** Does one run's work, and sums it up in a line. */
   readonly builtin: (run: BuiltinRun) => Promise<string>;
+  /** The part of its work that needs no judgement. Under any runtime but `builtin` it runs first, and costs nothing. */
+  readonly routine?: (run: BuiltinRun) => Promise<void>;
   /** A distribution's actions that a model in this role is offered, beside the core's. Each is paid for in every call. */
   readonly tools?: readonly string[];
   /** Whether a heartbeat has anything for it to do that its run at `since` did not see. */
