@@ -12,7 +12,7 @@ import { provisionToken } from './people/people.ts';
 export const shell = (script: string) => ({ kind: 'process', command: 'sh', args: ['-c', script] });
 
 /** Hands its token to the test, and stays in its run until the test lets it go. */
-const puppet = shell(`rm -f leave; mkfifo leave; echo "$VIGIL_RUN_ID $VIGIL_TOKEN" > draft; mv draft token
+const puppet = shell(`cd; rm -f leave; mkfifo leave; echo "$VIGIL_RUN_ID $VIGIL_TOKEN" > draft; mv draft token
   read -r _ < leave`);
 
 /** A company of the operator's. Its agents are paused when the test ends, so that none runs on into the next. */
@@ -45,6 +45,7 @@ export const hire = (company: Api, fields: object = {}) =>
 export const hirePuppet = (company: Api, fields: object = {}) =>
   hire(company, { runtime: puppet, ...fields });
 
+/** The agent's home, where it also works when it has no ticket. */
 export const workspaceOf = (vigil: TestInstance, company: Api, agent: { id: string }) =>
   path.join(vigil.dataDir, 'workspaces', company.companyId, agent.id);
 

@@ -11,9 +11,16 @@ export interface LocalCommand {
   readonly args: readonly string[];
   /** All that it gets, beside HOME, PWD and a PATH that begins with our Node's folder. */
   readonly env: Readonly<Record<string, string>>;
-  /** Its working directory and home, and the only place where its writes last. Created if missing. */
+  /** Its working directory. Created if missing. */
   readonly workspace?: string | undefined;
+  /** The workspace when left out. */
+  readonly home?: string | undefined;
+  /** The folders beside the workspace where its writes last. Like `readableFolders`, they show even in a hidden path. */
+  readonly writableFolders?: readonly string[] | undefined;
+  readonly readableFolders?: readonly string[] | undefined;
   readonly hiddenPaths: readonly string[];
+  /** Gives it the machine's own network, loopback included. */
+  readonly network?: boolean | undefined;
   /**
    * Where its connections to `127.0.0.1:apiPort` lead. Unconfined, it reaches that port itself.
    * Without the two it has no network at all.
@@ -40,8 +47,10 @@ export function resolveCommand(given: LocalCommand): LocalCommand {
   return {
     ...given,
     command: findProgram(given.command, workspace ?? '/', searchPath),
-    env: { ...given.env, PATH: searchPath, HOME: workspace ?? '/' },
+    env: { ...given.env, PATH: searchPath, HOME: given.home ?? workspace ?? '/' },
     workspace,
+    writableFolders: given.writableFolders?.map((folder) => realpathSync(folder)),
+    readableFolders: given.readableFolders?.map((folder) => realpathSync(folder)),
   };
 }
 

@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import path from 'node:path';
 import type { LocalCommand } from './local-command.ts';
 import { mountFlags } from './mounts.ts';
 import { PrivateNetwork } from './private-network.ts';
@@ -38,13 +37,12 @@ const ISOLATION_FLAGS = [
 ];
 
 export async function spawnSandboxed(tools: SandboxTools, local: LocalCommand): Promise<ProcessTree> {
-  const { command, args, env, workspace, hiddenPaths, apiPort, apiSocketPath } = local;
-  const namedPaths = [command, ...args.filter((arg) => path.isAbsolute(arg))];
-  const flags = [...ISOLATION_FLAGS, ...mountFlags({ namedPaths, workspace, hiddenPaths })];
+  const { command, args, env, apiPort, apiSocketPath } = local;
+  const flags = [...ISOLATION_FLAGS, ...mountFlags(local), ...(local.network ? ['--share-net'] : [])];
   const guarded = ['--args', String(ENVIRONMENT_FD), '/bin/sh', ...guardArguments(command, args)];
 
   const network =
-    apiPort === undefined || apiSocketPath === undefined
+    local.network || apiPort === undefined || apiSocketPath === undefined
       ? undefined
       : await PrivateNetwork.lease(tools.bwrap, apiPort, apiSocketPath);
   const [program, programFlags, namespaces] = network
