@@ -1,3 +1,5 @@
+import { noteActions } from '../notes/actions.ts';
 import type { Extension } from '../registry.ts';
+import { readBriefing } from './actions.ts';
 
-export const briefingExtension: Extension = {};
+export const briefingExtension: Extension = { actions: [readBriefing, ...noteActions] };

@@ -17,6 +17,10 @@ export interface BriefingItem {
 export interface BriefingSection {
   readonly name: string;
   readonly title: string;
+  /** It seldom changes from run to run, so it joins the part that a provider can cache. */
+  readonly stable?: boolean;
+  /** In characters. 8,000 when left out. */
+  readonly lengthMax?: number;
   /** Most needed first, since what does not fit is left out. It changes nothing. */
   read(context: BriefingContext): Promise<readonly BriefingItem[]>;
 }

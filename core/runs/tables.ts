@@ -13,6 +13,8 @@ declare module '#base/database/database.ts' {
       status: Generated<RunStatus>;
       wakes: Json<WakeReason[]>;
       depth: number;
+      /** How many runs in a row had failed before it. */
+      failures: Generated<number>;
       tokenHash: string | null;
       workerId: string;
       summary: string | null;
@@ -22,6 +24,14 @@ declare module '#base/database/database.ts' {
       finishedAt: Date | null;
     };
     runLogLines: LogLine & { runId: string };
-    wakes: CompanyRow & WakeReason & { agentId: string; depth: number };
+    runBriefings: { runId: string; instructions: string; situation: string };
+    wakes: CompanyRow &
+      WakeReason & {
+        agentId: string;
+        depth: number;
+        failures: Generated<number>;
+        notBefore: Date | null;
+        byPerson: Generated<boolean>;
+      };
   }
 }
