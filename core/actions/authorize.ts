@@ -29,8 +29,14 @@ export function requireLevel(
 function requireGrant(core: Core, agent: AgentActor, permission: Permission): void {
   if (permission.agents === 'all') return;
   if (permission.agents === 'never') throw new Refusal('forbidden', 'Only a person may do this.');
-  if (core.registry.roles.get(agent.role)?.permissions.includes(permission)) return;
-  throw new Refusal('forbidden', `The role "${agent.role}" does not have the permission ${permission.name}.`);
+  if (!core.registry.roles.get(agent.role)?.permissions.includes(permission)) {
+    throw new Refusal(
+      'forbidden',
+      `The role "${agent.role}" does not have the permission ${permission.name}.`,
+    );
+  }
+  if (agent.standing === 'staff' || (agent.standing === 'shadow' && permission.inShadow)) return;
+  throw new Refusal('forbidden', `An agent has the permission ${permission.name} only once it is hired.`);
 }
 
 /** Throws unless the caller may act. To an outsider, a company does not exist. */

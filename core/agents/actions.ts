@@ -7,9 +7,10 @@ import { can } from '../actions/permissions.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
 import { agentSpend } from '../budgets/spend.ts';
 import { lockCompany } from '../companies/company.ts';
+import { checkModelOf } from '../governance/checks.ts';
 import { wake } from '../wakes/wake.ts';
 import { agentFields, agentSchema, newAgentSchema } from './agent.ts';
-import { hireAgent, pauseAgent, readAgent, resumeAgent, updateAgent } from './staff.ts';
+import { hireAgent, pauseAgent, readAgent, readUnfiredAgent, resumeAgent, updateAgent } from './staff.ts';
 
 const oneAgent = z.strictObject({ id });
 
@@ -95,7 +96,7 @@ export const agentActions = [
     output: agentSchema,
     async handler(change, agent) {
       await lockCompany(change);
-      await pauseAgent(change, (await readAgent(change, agent.id)).id, 'person');
+      await pauseAgent(change, (await readUnfiredAgent(change, agent.id)).id, 'person');
       return readAgent(change, agent.id);
     },
   }),
@@ -109,7 +110,11 @@ export const agentActions = [
     output: agentSchema,
     async handler(change, agent) {
       await lockCompany(change);
-      if ((await readAgent(change, agent.id)).status === 'paused') await resumeAgent(change, agent.id);
+      const { status, runtime } = await readUnfiredAgent(change, agent.id);
+      if (status === 'paused') {
+        await checkModelOf(change, runtime);
+        await resumeAgent(change, agent.id);
+      }
       await enforceBudgets(change);
       const resumed = await readAgent(change, agent.id);
       if (resumed.status === 'active') return resumed;

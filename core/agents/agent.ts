@@ -103,3 +103,5 @@ export const newAgentSchema = z.strictObject({
   monthlyBudget: agentFields.monthlyBudget.prefault(null),
   monthlyTokens: agentFields.monthlyTokens.default(null),
 });
+
+export type NewAgent = z.output<typeof newAgentSchema>;

@@ -35,6 +35,8 @@ export interface Role {
   readonly hasWork?: (context: Context<AgentActor>, since: Date | undefined) => Promise<boolean>;
   /** When an agent in this role is paused or fired. */
   readonly onStop?: (change: Change, agentId: string) => Promise<void>;
+  /** When a successor takes over from an agent in this role, and again the other way round if that is undone. */
+  readonly onReplace?: (change: Change, fromId: string, toId: string) => Promise<void>;
 }
 
 export function queueOf(registry: Registry, role: string): string {

@@ -1,18 +1,16 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { newId } from '#base/ids.ts';
 import type { Change } from '../actions/change.ts';
-import { checkReference, notFound, type InCompany } from '../actions/lookup.ts';
+import { notFound, type InCompany } from '../actions/lookup.ts';
 import { invalidField } from '../actions/validate.ts';
 import { agentSpend } from '../budgets/spend.ts';
+import { checkAgent, checkModelOf, checkReach } from '../governance/checks.ts';
+import { isBelow } from '../governance/org-chart.ts';
+import { recordVersion, type Revision } from '../governance/versions.ts';
 import { stopRunOf } from '../runs/lifecycle.ts';
 import { rescheduleHeartbeats } from '../wakes/heartbeats.ts';
 import { lockForResume, wake } from '../wakes/wake.ts';
-import type { Agent, newAgentSchema } from './agent.ts';
-import type { Runtime } from './runtime.ts';
-
-type NewAgent = z.output<typeof newAgentSchema>;
+import type { Agent, NewAgent } from './agent.ts';
 
 export function readAgent({ db, companyId }: InCompany, id: string): Promise<Agent> {
   return db
@@ -23,82 +21,100 @@ export function readAgent({ db, companyId }: InCompany, id: string): Promise<Age
     .executeTakeFirstOrThrow(notFound('agent'));
 }
 
-/** A command runs on the machine that all companies share, and can read any file that it names. */
-function checkCommand({ actor }: Change, runtime: Runtime): void {
-  if (runtime.kind !== 'process' || (actor.kind === 'person' && actor.operator)) return;
-  throw new Refusal(
-    'forbidden',
-    "runtime: only the instance's operator may set the command that an agent runs",
-  );
+/** For a change that makes no sense for an agent that has left. */
+export async function readUnfiredAgent(company: InCompany, id: string): Promise<Agent> {
+  const agent = await readAgent(company, id);
+  if (agent.status === 'fired') throw new Refusal('conflict', `${agent.name} has been fired.`);
+  return agent;
 }
 
-async function checkAgent(change: Change, agent: NewAgent): Promise<void> {
-  const { roles } = change.core.registry;
-  if (agent.runtime.kind === 'builtin' && !roles.has(agent.role)) {
-    throw invalidField(
-      'runtime',
-      `is required, because only these roles are built in: ${[...roles.keys()].join(', ')}`,
-    );
-  }
-  await checkReference(change, 'goalId', 'goals', agent.goalId);
-  await checkReference(change, 'reportsTo', 'agents', agent.reportsTo);
-}
+type Placing = Partial<Pick<Agent, 'status' | 'pausedFor' | 'standing' | 'sponsorId' | 'succeedsId'>>;
 
-async function checkReportingLine({ db, companyId }: Change, id: string, manager: string): Promise<void> {
-  const agents = await db
-    .selectFrom('agents')
-    .select(['id', 'reportsTo'])
-    .where('companyId', '=', companyId)
-    .execute();
-  const managers = new Map(agents.map((agent) => [agent.id, agent.reportsTo]));
-  for (let above: string | null | undefined = manager; above; above = managers.get(above)) {
-    if (above === id) throw invalidField('reportsTo', 'would make the agent report to itself');
-  }
-}
-
-function storedForm(
-  agent: NewAgent,
-): Omit<NewAgent, 'runtime' | 'heartbeats'> & { runtime: string; heartbeats: string } {
-  return { ...agent, runtime: JSON.stringify(agent.runtime), heartbeats: JSON.stringify(agent.heartbeats) };
-}
-
-/** The caller holds the company's lock, or has just created the company. */
-export async function hireAgent(change: Change, agent: NewAgent, paused = false): Promise<Agent> {
-  checkCommand(change, agent.runtime);
-  await checkAgent(change, agent);
-  const state = paused ? ({ status: 'paused', pausedFor: 'person' } as const) : {};
-  const hired = await change.db
+/** Checks nothing. */
+export async function insertAgent(
+  change: Change,
+  agent: NewAgent & Placing,
+  revision?: Revision,
+): Promise<Agent> {
+  const inserted = await change.db
     .insertInto('agents')
-    .values({ ...storedForm(agent), ...state, id: newId(), companyId: change.companyId })
-    .returningAll()
+    .values({
+      ...agent,
+      id: newId(),
+      companyId: change.companyId,
+      runtime: JSON.stringify(agent.runtime),
+      heartbeats: JSON.stringify(agent.heartbeats),
+    })
+    .returning('id')
     .executeTakeFirstOrThrow();
-  if (hired.heartbeats.length > 0) await rescheduleHeartbeats(change);
-  return { ...hired, spent: 0 };
+  await recordVersion(change, inserted.id, agent.jobDescription, revision);
+  if (agent.heartbeats.length > 0) await rescheduleHeartbeats(change);
+  return readAgent(change, inserted.id);
+}
+
+/**
+ * The caller holds the company's lock, or has just created the company. An agent that starts paused may name a
+ * model provider that the company has yet to add: resuming it checks that.
+ */
+export async function hireAgent(change: Change, agent: NewAgent, paused = false): Promise<Agent> {
+  checkReach(change, agent.runtime);
+  await checkAgent(change, agent);
+  if (paused) return insertAgent(change, { ...agent, status: 'paused', pausedFor: 'person' });
+  await checkModelOf(change, agent.runtime);
+  return insertAgent(change, agent);
 }
 
 /** The caller holds the company's lock. */
-export async function updateAgent(change: Change, id: string, changes: Partial<NewAgent>): Promise<void> {
-  const before = await readAgent(change, id);
-  const { spent: _spent, ...agent } = { ...before, ...changes };
-  if (!isDeepStrictEqual(agent.runtime, before.runtime)) checkCommand(change, agent.runtime);
-  await checkAgent(change, agent);
-  if (changes.reportsTo) await checkReportingLine(change, id, changes.reportsTo);
-  await change.db.updateTable('agents').set(storedForm(agent)).where('id', '=', id).execute();
-  if (changes.heartbeats) await rescheduleHeartbeats(change);
+export async function updateAgent(
+  change: Change,
+  id: string,
+  changes: Partial<Omit<NewAgent, 'role'>>,
+  revision?: Revision,
+): Promise<void> {
+  const before = await readUnfiredAgent(change, id);
+  const { runtime, heartbeats, reportsTo, jobDescription } = changes;
+  if (runtime) checkReach(change, runtime, before.runtime);
+  if (runtime) await checkModelOf(change, runtime, before.runtime);
+  await checkAgent(change, { ...before, ...changes });
+  if (reportsTo && (reportsTo === id || (await isBelow(change, reportsTo, id)))) {
+    throw invalidField('reportsTo', 'would make the agent report to itself');
+  }
+  await change.db
+    .updateTable('agents')
+    .set({
+      ...changes,
+      id,
+      runtime: runtime && JSON.stringify(runtime),
+      heartbeats: heartbeats && JSON.stringify(heartbeats),
+    })
+    .where('id', '=', id)
+    .execute();
+  if (jobDescription !== undefined) await recordVersion(change, id, jobDescription, revision);
+  if (heartbeats) await rescheduleHeartbeats(change);
 }
 
-/** Ends its run, if it has one, and drops its waiting wakes. */
-export async function pauseAgent(change: Change, id: string, pausedFor: Agent['pausedFor']): Promise<void> {
-  const { role } = await change.db
+/** Ends its run, if it has one, and drops its waiting wakes. One that was fired stays so. */
+export async function stopAgent(
+  change: Change,
+  id: string,
+  state: Pick<Agent, 'status' | 'pausedFor'>,
+): Promise<void> {
+  const stopped = await change.db
     .updateTable('agents')
-    .set({ status: 'paused', pausedFor })
+    .set(state)
     .where('id', '=', id)
+    .where('status', '!=', 'fired')
     .returning('role')
-    .executeTakeFirstOrThrow();
-  await change.core.registry.roles.get(role)?.onStop?.(change, id);
+    .executeTakeFirst();
+  if (!stopped) return;
+  await change.core.registry.roles.get(stopped.role)?.onStop?.(change, id);
   await change.db.deleteFrom('wakes').where('agentId', '=', id).execute();
   await stopRunOf(change, id);
   await rescheduleHeartbeats(change);
+}
+
+export function pauseAgent(change: Change, id: string, pausedFor: Agent['pausedFor']): Promise<void> {
+  return stopAgent(change, id, { status: 'paused', pausedFor });
 }
 
 /** Wakes it if it has open tickets, since it slept through their wakes. */

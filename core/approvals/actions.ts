@@ -6,20 +6,13 @@ import { refOf, type PersonActor } from '../actions/actor.ts';
 import { accessLevelOf, requireLevel } from '../actions/authorize.ts';
 import type { Change } from '../actions/change.ts';
 import { id, requiredText, text } from '../actions/fields.ts';
-import { notFound, type InCompany } from '../actions/lookup.ts';
 import { pageOf, paging, readPage } from '../actions/paging.ts';
 import { can } from '../actions/permissions.ts';
 import { invalidField } from '../actions/validate.ts';
 import { lockCompany } from '../companies/company.ts';
+import { wake } from '../wakes/wake.ts';
 import { approvalSchema, approvalStatus, type Approval } from './approval.ts';
-
-function readApproval({ db, companyId }: InCompany, approval: { id: string }): Promise<Approval> {
-  return db
-    .selectFrom('approvals')
-    .selectAll()
-    .where((row) => row.and({ companyId, id: approval.id }))
-    .executeTakeFirstOrThrow(notFound('approval'));
-}
+import { readApproval } from './requests.ts';
 
 function tooLate({ status, decidedBy, reason }: Approval): Refusal {
   if (decidedBy) return new Refusal('conflict', `${decidedBy.name} has already ${status} this request.`);
@@ -64,8 +57,14 @@ async function decide(
     .executeTakeFirst();
   if (!decided) throw tooLate(await readApproval(change, decision));
 
-  if (decided.status === 'approved') await kind.onApproved(change, decided);
-  else await kind.onRefused?.(change, decided);
+  if (decided.status === 'rejected') {
+    await kind.onRefused?.(change, decided);
+    return decided;
+  }
+  await kind.onApproved(change, decided);
+  if (decided.askerId !== null) {
+    await wake(change, { id: decided.askerId }, [{ reason: 'approved', cause: `approval:${decided.id}` }]);
+  }
   return decided;
 }
 

@@ -10,10 +10,11 @@ export type ApprovalStatus = z.output<typeof approvalStatus>;
 export const approvalSchema = z
   .object({
     id,
-    kind: z.string().describe('`order` or `budget`.'),
+    kind: z.string().describe('Such as `order`, `budget` or `hire`.'),
     subjectId: id.describe('The proposal, agent or company that it is about.'),
     summary: z.string(),
     terms: z.record(z.string(), z.unknown()).describe('Exactly what approving allows.'),
+    rationale: z.string().nullable().describe("The asker's own words, which nothing has checked."),
     status: approvalStatus,
     requestedBy: actorRefSchema,
     decidedBy: actorRefSchema.nullable(),
@@ -38,6 +39,6 @@ export interface ApprovalKind {
   ): Promise<Pick<Approval, 'summary' | 'terms'>>;
   /** Carries out the terms, in the transaction that records the decision. */
   onApproved(change: Change<PersonActor>, approval: Approval): Promise<void>;
-  /** When it is rejected or expires. */
+  /** When it is rejected or expires, or is withdrawn because its asker or its subject was fired. */
   onRefused?(change: Change, approval: Approval): Promise<void>;
 }

@@ -1,6 +1,8 @@
 import { newId } from '#base/ids.ts';
 import { refOf, systemActor, type ActorRef } from '../actions/actor.ts';
 import { makeChange, type Change } from '../actions/change.ts';
+import { notFound, type InCompany } from '../actions/lookup.ts';
+import { lockCompany } from '../companies/company.ts';
 import type { Core } from '../core.ts';
 import type { Approval } from './approval.ts';
 
@@ -9,17 +11,28 @@ export interface ApprovalRequest extends Pick<Approval, 'kind' | 'subjectId' | '
   readonly lifeMs: number;
   readonly requestedBy?: ActorRef;
   readonly cause?: string;
+  readonly rationale?: string;
+  readonly askerId?: string | null;
 }
 
-/** Does nothing when a request about the same subject is already waiting. */
-export async function requestApproval(change: Change, request: ApprovalRequest): Promise<void> {
-  const { id = newId(), lifeMs, requestedBy = refOf(change.actor), cause, ...asked } = request;
+export function readApproval({ db, companyId }: InCompany, approval: { id: string }): Promise<Approval> {
+  return db
+    .selectFrom('approvals')
+    .selectAll()
+    .where((row) => row.and({ companyId, id: approval.id }))
+    .executeTakeFirstOrThrow(notFound('approval'));
+}
+
+/** Does nothing, and gives false, when a request about the same subject is already waiting. */
+export async function requestApproval(change: Change, request: ApprovalRequest): Promise<boolean> {
+  const { id = newId(), lifeMs, requestedBy = refOf(change.actor), cause, askerId, ...asked } = request;
   const expiresAt = new Date(Date.now() + lifeMs);
   const created = await change.db
     .insertInto('approvals')
     .values({
       ...asked,
       id,
+      askerId,
       companyId: change.companyId,
       terms: JSON.stringify(asked.terms),
       requestedBy: JSON.stringify(requestedBy),
@@ -34,6 +47,7 @@ export async function requestApproval(change: Change, request: ApprovalRequest):
       data: { ...asked, expiresAt },
       cause,
     });
+  return created !== undefined;
 }
 
 /** Takes back requests that are no longer needed. Gives how many: one already decided stays decided. */
@@ -56,6 +70,21 @@ export async function voidApprovals(
   return voided.length;
 }
 
+/** Takes back what an agent has asked the board for, and what has been asked about it. */
+export async function withdrawRequestsOf(change: Change, agentId: string, reason: string): Promise<void> {
+  const voided = await change.db
+    .updateTable('approvals')
+    .set({ status: 'voided', reason, decidedAt: new Date() })
+    .where((row) => row.and({ companyId: change.companyId, status: 'pending' }))
+    .where((row) => row('askerId', '=', agentId).or('subjectId', '=', agentId))
+    .returningAll()
+    .execute();
+  for (const approval of voided) {
+    change.record('approvals.void', { subject: `approval:${approval.id}`, data: { reason } });
+    await change.core.registry.approvalKinds.get(approval.kind)?.onRefused?.(change, approval);
+  }
+}
+
 export async function expireApprovals(core: Core): Promise<void> {
   const due = await core.db
     .selectFrom('approvals')
@@ -66,6 +95,8 @@ export async function expireApprovals(core: Core): Promise<void> {
 
   for (const { id, companyId } of due) {
     await makeChange(core, companyId, systemActor('Scheduler'), async (change) => {
+      // What follows from the expiry may need this lock, and it must come before the request's own.
+      await lockCompany(change);
       const expired = await change.db
         .updateTable('approvals')
         .set({ status: 'expired', decidedAt: new Date() })

@@ -41,6 +41,9 @@ declare module '#base/database/database.ts' {
       terms: Json<Record<string, unknown>>;
       status: Generated<ApprovalStatus>;
       requestedBy: Json<ActorRef>;
+      /** The agent that an approval wakes. */
+      askerId: string | null;
+      rationale: string | null;
       decidedBy: NullableJson<ActorRef>;
       reason: string | null;
       expiresAt: Date;
