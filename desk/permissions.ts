@@ -3,8 +3,8 @@ import type { Permission } from '#core/actions/permissions.ts';
 /** Research cannot propose and the Trader cannot forecast: each role is granted only its own step. */
 export const canOnDesk = {
   raiseSignals: { name: 'signals.raise', levels: ['owner', 'trader', 'quant'], agents: 'by-role' },
-  forecast: { name: 'forecasts.post', levels: ['owner', 'quant'], agents: 'by-role' },
-  runStrategies: { name: 'strategies.run', levels: ['owner'], agents: 'by-role' },
+  forecast: { name: 'forecasts.post', levels: ['owner', 'quant'], agents: 'by-role', inShadow: true },
+  runStrategies: { name: 'strategies.run', levels: ['owner'], agents: 'by-role', inShadow: true },
   writeStrategies: { name: 'strategies.write', levels: ['owner', 'quant'], agents: 'never' },
   giveCapital: { name: 'strategies.fund', levels: ['owner', 'trader'], agents: 'never' },
   trade: { name: 'orders.trade', levels: ['owner', 'trader'], agents: 'by-role' },

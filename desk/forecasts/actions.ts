@@ -2,22 +2,26 @@ import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { ONE } from '#base/money/index.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
+import type { Caller } from '#core/actions/actor.ts';
+import type { Change } from '#core/actions/change.ts';
 import { clientId, id, name, price, requiredText, time } from '#core/actions/fields.ts';
 import { checkReference, notFound, type InCompany } from '#core/actions/lookup.ts';
 import { pageOf, paging, readPage } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
+import { invalidField } from '#core/actions/validate.ts';
 import { wake } from '#core/wakes/wake.ts';
 import { shrinkToward } from '#strategies/pricing/recalibration.ts';
 import { authoredBy, authoredFields } from '../authorship.ts';
 import { marketTitleOf } from '../market-data/market-title.ts';
 import { marketId, stampFor } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
+import { ownStrategyName, versionOf } from '../strategies/agents-own.ts';
 import { strategyName } from '../strategies/manifest.ts';
 import { standingOf } from '../strategies/standing.ts';
 
 const opinionFields = {
   market: marketId,
-  strategy: strategyName.describe('A new name joins the desk in shadow, until a person gives it capital.'),
+  strategy: strategyName,
   probability: z.number().min(0).max(1).describe('That the market pays YES.'),
   reason: requiredText(2_000),
 };
@@ -29,7 +33,11 @@ const forecastSchema = z
     marketTitle: z.string(),
     version: z.string(),
     rawProbability: z.number().describe('As the strategy gave it, before it was shrunk toward the market.'),
-    shadow: z.boolean().describe('Its strategy had no capital, so it is scored and never traded.'),
+    shadow: z
+      .boolean()
+      .describe(
+        'Its strategy had no capital, or its author was not yet hired, so it is scored and never traded.',
+      ),
     signalId: id.nullable(),
     mid: price.nullable().describe("The market's own forecast at that moment."),
     at: time,
@@ -85,6 +93,16 @@ async function requireOpen({ db, companyId }: InCompany, market: string): Promis
     throw new Refusal('conflict', `market: it is ${status}, and only an open market takes a forecast`);
 }
 
+async function nameFor(
+  change: Change<Caller>,
+  { strategy, version }: { strategy?: string | undefined; version?: string | undefined },
+): Promise<{ strategy: string; version: string }> {
+  const { actor } = change;
+  if (strategy !== undefined) return { strategy, version: version ?? '1' };
+  if (actor.kind !== 'agent') throw invalidField('strategy', 'is required');
+  return { strategy: await ownStrategyName(change, actor), version: version ?? versionOf(actor) };
+}
+
 export const postForecast = defineCommand({
   name: 'forecasts.post',
   summary: 'State the probability of a market. The Trader acts on it if its strategy has capital',
@@ -94,12 +112,16 @@ export const postForecast = defineCommand({
   subject: 'forecast',
   input: z.strictObject({
     ...opinionFields,
-    version: name.default('1'),
+    strategy: strategyName
+      .optional()
+      .describe('An agent leaves it out. A new name is in shadow until a person gives it capital.'),
+    version: name.optional(),
     signalId: id.optional(),
     clientId: clientId.optional(),
   }),
   output: forecastSchema,
-  async handler(change, { clientId: _clientId, ...opinion }) {
+  async handler(change, { clientId: _clientId, ...given }) {
+    const opinion = { ...given, ...(await nameFor(change, given)) };
     await checkReference(change, 'signalId', 'signals', opinion.signalId);
     const stamp = await stampFor(change, opinion.market);
     await requireOpen(change, opinion.market);

@@ -99,6 +99,7 @@ declare module '#base/database/database.ts' {
       updatedAt: Date;
       payout: Price | null;
       resultSource: ResultSource | null;
+      createdAt: Generated<Date>;
     };
     candles: Candle & { companyId: string; marketId: string };
     news: DeskEvent & {

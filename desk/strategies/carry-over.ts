@@ -17,8 +17,11 @@ export async function carryOverStrategies(change: Change, from: string): Promise
   // What a replay taught says nothing of today's markets.
   const weight = mode === 'replay' ? sql`1` : sql`weight`;
   const { rows } = await sql<{ name: string; version: string; weight: number }>`
-    insert into strategies (company_id, name, kind, version, fault, weight, first_weight)
-    select ${companyId}, name, kind, version, fault, ${weight}, ${weight}
+    insert into strategies (company_id, name, kind, version, fault, weight, first_weight, agent_id)
+    select ${companyId}, name, kind, version, fault, ${weight}, ${weight}, (
+      select copy.id from agents copy join agents original using (name, role)
+      where copy.company_id = ${companyId} and original.id = agent_id order by copy.id limit 1
+    )
     from strategies where company_id = ${from} and not removed order by seq
     returning name, version, weight
   `.execute(db);

@@ -13,6 +13,8 @@ export interface Enrolled {
   readonly name: string;
   readonly kind: StrategyKind;
   readonly version: string;
+  /** Set for an external strategy that holds an agent's own forecasts. */
+  readonly agentId: string | null;
   readonly fault: string | null;
   readonly removed: boolean;
   readonly weight: number;
@@ -63,7 +65,14 @@ export async function enrol(change: Change, { declared, params, ...edition }: Ed
   const { name, version, source } = edition;
   const isNew = (await findEnrolled(change, name))?.version !== version;
   const kind: StrategyKind = source === null ? 'built-in' : 'plug-in';
-  const state = { kind, version, fault: null, removed: false, ...(isNew && { weight: 1, firstWeight: 1 }) };
+  const state = {
+    kind,
+    version,
+    agentId: null,
+    fault: null,
+    removed: false,
+    ...(isNew && { weight: 1, firstWeight: 1 }),
+  };
   await db
     .insertInto('strategies')
     .values({ companyId, name, ...state })

@@ -16,6 +16,7 @@ declare module '#base/database/database.ts' {
       seq: Generated<number>;
       kind: StrategyKind;
       version: string;
+      agentId: string | null;
       fault: string | null;
       removed: Generated<boolean>;
       weight: Generated<number>;

@@ -13,8 +13,14 @@ import { readEnrolled, type Enrolled } from './roster.ts';
 const SCORED_MAX = 50_000;
 
 /** An external model's label may change with every run, and the desk cannot tell what else did. */
-function ownForecasts({ companyId }: InCompany, { name, kind, version }: Enrolled): RawBuilder<unknown> {
-  return sql`f.company_id = ${companyId} and strategy = ${name} and (${kind === 'external'} or version = ${version})`;
+function ownForecasts(
+  { companyId }: InCompany,
+  { name, kind, version, agentId }: Enrolled,
+): RawBuilder<unknown> {
+  const isOwn = agentId
+    ? sql`author ->> 'id' = ${agentId}`
+    : sql`(${kind === 'external'} or version = ${version})`;
+  return sql`f.company_id = ${companyId} and strategy = ${name} and ${isOwn}`;
 }
 
 /** As the strategy gave them, so that recalibration cannot flatter it. */
@@ -80,7 +86,9 @@ export const recalibrate = defineCommand({
   input: z.strictObject({}),
   output: z.object({ changed: z.array(z.object({ name: z.string(), weight: z.number(), events: z.int() })) }),
   async handler(change) {
-    const { db, companyId } = change;
+    const { db, companyId, actor } = change;
+    // Weights move what is traded, and an agent that is not yet hired has no say in that.
+    if (actor.kind === 'agent' && actor.standing !== 'staff') return { changed: [] };
     const roster = await db
       .selectFrom('strategies')
       .selectAll()

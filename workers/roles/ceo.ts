@@ -2,6 +2,7 @@ import { describeCash } from '#base/money/index.ts';
 import { can } from '#core/actions/permissions.ts';
 import type { Role } from '#core/agents/roles.ts';
 import { listGoals } from '#core/goals/actions.ts';
+import { hasTradedSince } from '#desk/reviews/activity.ts';
 import { canOnDesk } from '#desk/permissions.ts';
 import { publishReport } from '#desk/reports/actions.ts';
 import { counted, everyItem, isFullRound } from './reading.ts';
@@ -9,6 +10,8 @@ import { counted, everyItem, isFullRound } from './reading.ts';
 export const ceo: Role = {
   name: 'ceo',
   permissions: [can.writeGoals, can.leadStaff, canOnDesk.report],
+  tools: ['portfolio.get', 'reports.publish', 'strategies.list', 'strategies.getScorecard'],
+  hasWork: async (context, since) => since === undefined || hasTradedSince(context, since),
   async builtin(run) {
     if (!isFullRound(run)) return 'No report is due.';
     const goals = (await everyItem((page) => run.call(listGoals, page))).filter(

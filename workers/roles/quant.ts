@@ -1,4 +1,5 @@
 import type { BuiltinRun, Role } from '#core/agents/roles.ts';
+import { hasNewsSince } from '#desk/forecasts/news-since.ts';
 import { listPairs } from '#desk/pairs/actions.ts';
 import { canOnDesk } from '#desk/permissions.ts';
 import { getSignal } from '#desk/signals/actions.ts';
@@ -31,6 +32,11 @@ export const quant: Role = {
   name: 'quant',
   queue: 'quant',
   permissions: [canOnDesk.forecast, canOnDesk.runStrategies],
+  tools: [
+    ...['markets.list', 'markets.get', 'markets.listCandles', 'signals.list', 'signals.get', 'news.get'],
+    ...['forecasts.list', 'forecasts.post', 'strategies.price', 'strategies.recalibrate'],
+  ],
+  hasWork: hasNewsSince,
   async builtin(run) {
     if (isFullRound(run)) await recalibrateAll(run);
     const signalled: string[] = [];
