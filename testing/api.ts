@@ -37,6 +37,7 @@ export class Api {
 
   get = (path: string) => this.#succeed('GET', path);
   post = (path: string, body?: unknown) => this.#succeed('POST', path, body);
+  put = (path: string, body: unknown) => this.#succeed('PUT', path, body);
   patch = (path: string, body: unknown) => this.#succeed('PATCH', path, body);
   delete = (path: string) => this.#succeed('DELETE', path);
 

@@ -31,7 +31,7 @@ describe('a cap', () => {
     expect(await company.list('/costs')).toHaveLength(50);
     expect(await company.list('/approvals')).toMatchObject([{ kind: 'budget', status: 'pending' }]);
     expect(await auditOf(company, 'agents.pause')).toMatchObject([
-      { actor: { name: 'Budgets' }, data: { budgets: [{ monthlyBudget: '1.00', spent: '1.00001' }] } },
+      { actor: { name: 'Budgets' }, data: { budgets: [{ dollars: { cap: '1.00', spent: '1.00001' } }] } },
     ]);
   });
 
@@ -75,7 +75,9 @@ describe('a cap', () => {
     await Promise.all([spend(company, first, '5'), spend(company, second, '5')]);
     expect(await hire(company)).toMatchObject(paused);
     const requests = await company.list('/approvals');
-    expect(requests).toMatchObject([{ subjectId: company.companyId, terms: { from: '10.00', to: '15.00' } }]);
+    expect(requests).toMatchObject([
+      { subjectId: company.companyId, terms: { dollars: { from: '10.00', to: '15.00' } } },
+    ]);
 
     await company.post(`/approvals/${requests[0].id}/approve`);
     const stillPaused = async () =>
@@ -117,7 +119,7 @@ describe('a request to raise a budget', () => {
   test('when approved raises it by its terms, and the agent takes up its tickets', async () => {
     const { company, agent, request, path } = await overspent();
     await company.post('/tickets', { title: 'Waiting', assigneeId: agent.id });
-    expect(request.terms).toEqual({ spent: '2.00', from: '1.00', to: '3.00' });
+    expect(request.terms).toEqual({ dollars: { spent: '2.00', from: '1.00', to: '3.00' } });
     expect(await company.post(`${path}/approve`)).toMatchObject({
       status: 'approved',
       decidedBy: { kind: 'person' },
@@ -134,7 +136,7 @@ describe('a request to raise a budget', () => {
     await spend(company, agent, '8');
     await company.post(`${path}/approve`);
     expect(await read(company, agent)).toMatchObject({ ...paused, monthlyBudget: '3.00' });
-    expect(await pending(company)).toMatchObject([{ terms: { from: '3.00', to: '15.00' } }]);
+    expect(await pending(company)).toMatchObject([{ terms: { dollars: { from: '3.00', to: '15.00' } } }]);
   });
 
   test('is withdrawn when the cap is edited, so that approving cannot lower it', async () => {
@@ -142,7 +144,7 @@ describe('a request to raise a budget', () => {
     await spend(company, agent, '8');
     await company.patch(`/agents/${agent.id}`, { monthlyBudget: '9' });
     expect(await company.send('POST', `${path}/approve`)).toEqual(refusal(409, 'withdrawn'));
-    expect(await pending(company)).toMatchObject([{ terms: { from: '9.00' } }]);
+    expect(await pending(company)).toMatchObject([{ terms: { dollars: { from: '9.00' } } }]);
   });
 
   test('when rejected changes nothing, and is not put again', async () => {

@@ -1,15 +1,23 @@
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import type { Cash } from '#base/money/index.ts';
 
 export const monthStart = sql<Date>`date_trunc('month', now(), 'UTC')`;
-const thisMonth = sql`costs.created_at >= ${monthStart}`;
 
 // Spend is summed from the booked costs each time, so there is no counter to drift or to reset.
 
-export const agentSpend = sql<Cash>`(
-  select coalesce(sum(amount), 0)::bigint from costs where costs.agent_id = agents.id and ${thisMonth}
-)`.as('spent');
+function monthly(column: 'amount' | 'tokens', payer: string, id: string): RawBuilder<number> {
+  return sql`(
+    select coalesce(sum(${sql.ref(column)}), 0)::bigint from costs
+    where ${sql.ref(`costs.${payer}`)} = ${sql.ref(id)} and costs.created_at >= ${monthStart}
+  )`;
+}
 
-export const companySpend = sql<Cash>`(
-  select coalesce(sum(amount), 0)::bigint from costs where costs.company_id = companies.id and ${thisMonth}
-)`.as('spent');
+const ofAgent = (column: 'amount' | 'tokens'): RawBuilder<number> =>
+  sql`(${monthly(column, 'agent_id', 'agents.id')} + ${monthly(column, 'sponsor_id', 'agents.id')})`;
+
+/** With that of the candidates that it sponsors. */
+export const agentSpend = sql<Cash>`${ofAgent('amount')}`.as('spent');
+export const agentTokens = ofAgent('tokens').as('tokens');
+
+export const companySpend = sql<Cash>`${monthly('amount', 'company_id', 'companies.id')}`.as('spent');
+export const companyTokens = monthly('tokens', 'company_id', 'companies.id').as('tokens');

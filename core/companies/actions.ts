@@ -6,6 +6,7 @@ import { pageOf, paging, readPage } from '../actions/paging.ts';
 import { can } from '../actions/permissions.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
 import { companySpend } from '../budgets/spend.ts';
+import { recordVersion } from '../governance/versions.ts';
 import { companyFields, companySchema, createCompany, newCompanySchema, type Company } from './company.ts';
 
 async function readCompany(context: Context): Promise<Company> {
@@ -73,6 +74,7 @@ export const companyActions = [
         .set({ id, ...changes })
         .where('id', '=', id)
         .execute();
+      if (changes.strategy !== undefined) await recordVersion(change, id, changes.strategy);
       await enforceBudgets(change);
       return readCompany(change);
     },

@@ -4,6 +4,7 @@ import type { PersonActor } from '../actions/actor.ts';
 import type { Change } from '../actions/change.ts';
 import { cash, cashInput, id, longText, name, text, time } from '../actions/fields.ts';
 import { accessLevels } from '../actions/permissions.ts';
+import { recordVersion } from '../governance/versions.ts';
 
 export const companySchema = z
   .object({
@@ -12,6 +13,7 @@ export const companySchema = z
     mission: z.string(),
     strategy: z.string().describe('The strategy document, in Markdown.'),
     monthlyBudget: cash.nullable(),
+    monthlyTokens: z.int().nullable(),
     spent: cash.describe('In this calendar month, in UTC.'),
     level: z.enum(accessLevels).nullable().describe("The caller's access level. Null for an agent."),
     createdAt: time,
@@ -25,6 +27,12 @@ export const companyFields = {
   mission: text(10_000),
   strategy: longText,
   monthlyBudget: cashInput.nullable(),
+  monthlyTokens: z
+    .int()
+    .min(0)
+    .max(1e15)
+    .nullable()
+    .describe('A cap on model tokens, beside the one in dollars.'),
 };
 
 export const newCompanySchema = z.strictObject({
@@ -32,6 +40,7 @@ export const newCompanySchema = z.strictObject({
   mission: companyFields.mission.default(''),
   strategy: companyFields.strategy.default(''),
   monthlyBudget: companyFields.monthlyBudget.prefault(null),
+  monthlyTokens: companyFields.monthlyTokens.optional(),
 });
 
 /** Its creator owns it, and its own audit chain opens with its creation. */
@@ -52,6 +61,7 @@ export async function createCompany(
     subject: `company:${created.id}`,
     data: z.encode(newCompanySchema, company),
   });
+  await recordVersion(change.within(created.id), created.id, company.strategy);
   return { ...created, spent: 0, level: 'owner' };
 }
 

@@ -24,6 +24,7 @@ declare module '#base/database/database.ts' {
       mission: string;
       strategy: string;
       monthlyBudget: Cash | null;
+      monthlyTokens: number | null;
       createdAt: Generated<Date>;
     };
     members: { companyId: string; personId: string; level: AccessLevel };

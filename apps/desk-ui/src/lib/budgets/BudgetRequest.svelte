@@ -1,18 +1,30 @@
 <script lang="ts">
   import type { Approval } from '../api/types.ts';
-  import { dollars } from '../format/numbers.ts';
   import Stat from '../ui/Stat.svelte';
+  import { amountIn, units } from './amounts.ts';
 
   let { approval }: { approval: Approval } = $props();
 
-  const term = (name: string): string => dollars(Number(approval.terms[name]));
+  type Raise = Record<'spent' | 'from' | 'to', string | number>;
+  const isPaused = $derived(approval.requestedBy.kind === 'system');
 </script>
 
-<div class="pair">
-  <Stat label="Spent" context="this month">{term('spent')}</Stat>
-  <Stat label="Budget" context="work is paused">{term('from')}</Stat>
-  <Stat label="Asked for" context="work resumes">{term('to')}</Stat>
-</div>
+{#each units as unit (unit)}
+  {@const raise = approval.terms[unit] as Raise | undefined}
+  {#if raise}
+    <div class="pair">
+      <Stat label={unit === 'dollars' ? 'Spent' : 'Tokens used'} context="this month">
+        {amountIn(unit, raise.spent)}
+      </Stat>
+      <Stat label="Budget" context={isPaused ? 'work is paused' : 'a month'}>
+        {amountIn(unit, raise.from)}
+      </Stat>
+      <Stat label="Asked for" context={isPaused ? 'work resumes' : 'a month'}>
+        {amountIn(unit, raise.to)}
+      </Stat>
+    </div>
+  {/if}
+{/each}
 
 <style>
   .pair {
