@@ -5,7 +5,8 @@ import type { BriefingSection } from '../briefing/section.ts';
 import { filesOf, skillsOf } from './library.ts';
 
 /** A longer skill is read when it is needed, since all that a briefing holds is paid for in every call. */
-const INLINE_LENGTH_MAX = 2_500;
+const ONE_INLINE_LENGTH_MAX = 2_500;
+const INLINE_LENGTH_MAX = 6_000;
 
 /** The agent may have left a link on the way, which would lead our writes out of its home. */
 async function clearTheWay(home: string, folder: string): Promise<void> {
@@ -41,10 +42,15 @@ export async function writeSkills(
 export const skillsSection: BriefingSection = {
   name: 'skills',
   title: 'Your skills',
+  stable: true,
+  lengthMax: 12_000,
   async read(context) {
     const skills = await skillsOf(context, context.actor.id);
+    let room = INLINE_LENGTH_MAX;
     return skills.map(({ id, name, description, instructions }) => {
-      const rest = instructions.length <= INLINE_LENGTH_MAX ? instructions : 'Read it before you use it.';
+      const fits = instructions.length <= Math.min(room, ONE_INLINE_LENGTH_MAX);
+      if (fits) room -= instructions.length;
+      const rest = fits ? instructions : 'Read it before you use it. A person has approved what it says.';
       return { text: `${name} (skills_readFile with the id ${id} gives its files): ${description}\n${rest}` };
     });
   },

@@ -1,11 +1,10 @@
 import { sql } from 'kysely';
+import { sha256Hex } from '#base/crypto/hash.ts';
 import { Refusal } from '#base/errors.ts';
 import { newId } from '#base/ids.ts';
 import type { Change } from '../actions/change.ts';
 import { notFound, type InCompany } from '../actions/lookup.ts';
-import type { Skill, SkillFile, SkillPackage } from './skill.ts';
-
-const ACTIVE_MAX = 100;
+import { ACTIVE_MAX, type Skill, type SkillFile, type SkillPackage } from './skill.ts';
 
 export const holders = sql<string[]>`array(
   select agent_id::text from agent_skills join agents on agents.id = agent_id
@@ -56,11 +55,11 @@ export function skillsOf({ db, companyId }: InCompany, agentId: string): Promise
     .execute();
 }
 
-/** Stores a version that no agent gets until it is activated. Gives its id. */
+/** Stores a version that no agent gets until it is activated. The digest ties the audit trail to its files. */
 export async function storeSkill(
   { db, companyId }: Change,
   { files, source, ...skill }: SkillPackage,
-): Promise<string> {
+): Promise<{ id: string; digest: string }> {
   const id = newId();
   await db
     .insertInto('skills')
@@ -70,7 +69,12 @@ export async function storeSkill(
     .insertInto('skillFiles')
     .values(files.map((file) => ({ ...file, skillId: id })))
     .execute();
-  return id;
+  const listing = files.map(({ path, content, executable }) => [
+    path,
+    executable,
+    content.toString('base64'),
+  ]);
+  return { id, digest: sha256Hex(JSON.stringify(listing)) };
 }
 
 /** Makes it the version that agents get. The caller holds the company's lock. */

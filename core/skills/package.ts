@@ -17,6 +17,10 @@ const headSchema = z.object(
 
 /** Undefined for a file that is not text. */
 export function textOf(content: Buffer): string | undefined {
+  if (content[0] === 0xff && content[1] === 0xfe) {
+    const text = new TextDecoder('utf-16le').decode(content);
+    return text.includes('\0') ? undefined : text;
+  }
   return isUtf8(content) && !content.includes(0) ? new TextDecoder().decode(content) : undefined;
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { id, text, time } from '../actions/fields.ts';
 
 export const SKILL_FILE = 'SKILL.md';
+export const ACTIVE_MAX = 100;
 export const FILES_MAX = 100;
 export const BYTES_MAX = 2_000_000;
 

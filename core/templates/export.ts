@@ -1,9 +1,12 @@
 import type { InCompany } from '../actions/lookup.ts';
-import type { Template } from './template.ts';
+import { newAgentSchema } from '../agents/agent.ts';
+import { newCompanySchema } from '../companies/company.ts';
+import { exportSkills } from '../skills/in-templates.ts';
+import { fieldsOf, type Template } from './template.ts';
 
-/** A company's mission, active goals and agents, from which another like it can be made. It holds no secret. */
+/** A company's mission, active goals, agents and skills, from which another like it can be made. It holds no secret. */
 export async function templateOf({ db, companyId }: InCompany): Promise<Template> {
-  const { name, mission, strategy, monthlyBudget } = await db
+  const company = await db
     .selectFrom('companies')
     .selectAll()
     .where('id', '=', companyId)
@@ -22,11 +25,17 @@ export async function templateOf({ db, companyId }: InCompany): Promise<Template
     .where('standing', '=', 'staff')
     .orderBy('id')
     .execute();
+  const held = await db
+    .selectFrom('agentSkills')
+    .selectAll()
+    .where('companyId', '=', companyId)
+    .orderBy('name')
+    .execute();
   const keyIn = (rows: readonly { id: string }[], id: string | null): string | undefined =>
     rows.find((row) => row.id === id)?.id;
 
   return {
-    ...{ format: 'vigil-template', version: 1, name, description: '', mission, strategy, monthlyBudget },
+    ...{ format: 'vigil-template', version: 1, description: '', ...fieldsOf(newCompanySchema, company) },
     goals: goals.map(({ id, title, description, target, parentId }) => ({
       key: id,
       title,
@@ -34,25 +43,13 @@ export async function templateOf({ db, companyId }: InCompany): Promise<Template
       target,
       parent: keyIn(goals, parentId),
     })),
-    agents: agents.map(
-      ({
-        id,
-        companyId: _companyId,
-        goalId,
-        reportsTo,
-        status: _status,
-        pausedFor: _pausedFor,
-        standing: _standing,
-        sponsorId: _sponsorId,
-        succeedsId: _succeedsId,
-        createdAt: _createdAt,
-        ...agent
-      }) => ({
-        ...agent,
-        key: id,
-        goal: keyIn(goals, goalId),
-        reportsTo: keyIn(agents, reportsTo),
-      }),
-    ),
+    agents: agents.map((agent) => ({
+      ...fieldsOf(newAgentSchema.omit({ goalId: true }), agent),
+      key: agent.id,
+      goal: keyIn(goals, agent.goalId),
+      reportsTo: keyIn(agents, agent.reportsTo),
+      skills: held.filter(({ agentId }) => agentId === agent.id).map(({ name }) => name),
+    })),
+    skills: await exportSkills({ db, companyId }),
   };
 }

@@ -6,11 +6,15 @@ import { makeChange, type Change } from '../actions/change.ts';
 import { id, name } from '../actions/fields.ts';
 import { invalidField } from '../actions/validate.ts';
 import { agentSchema } from '../agents/agent.ts';
+import { isLocal, type Runtime } from '../agents/runtime.ts';
 import { hireAgent } from '../agents/staff.ts';
 import { INSTANCE_CHAIN } from '../audit/chain.ts';
-import { createCompany } from '../companies/company.ts';
+import { createCompany, newCompanySchema } from '../companies/company.ts';
 import { createGoal, goalSchema } from '../goals/goal.ts';
-import { readTemplate, type Template } from './template.ts';
+import { modelOf } from '../governance/checks.ts';
+import { importSkills } from '../skills/in-templates.ts';
+import { giveSkills } from '../skills/library.ts';
+import { fieldsOf, readTemplate, type Template } from './template.ts';
 
 /** Creates a list's items, each after the one that it names as above it, and gives their ids by key. */
 async function createTree<Above extends string, Item extends { key: string } & { [Field in Above]?: string }>(
@@ -41,6 +45,20 @@ async function createTree<Above extends string, Item extends { key: string } & {
   return ids;
 }
 
+/** A template may come from anyone, so its commands and addresses stay off until a person has seen them. */
+function whatNeedsAPerson(runtime: Runtime): string[] {
+  const needs: string[] = [];
+  if (runtime.kind === 'http') needs.push(`sends its work to ${runtime.url}`);
+  if (isLocal(runtime)) {
+    const command = [runtime.command ?? runtime.kind, ...('args' in runtime ? runtime.args : [])];
+    needs.push(`runs the command ${JSON.stringify(command)}${runtime.network ? ' with the network' : ''}`);
+  }
+  // No template holds a key, and a new company has no provider.
+  const choice = modelOf(runtime);
+  if (choice) needs.push(`needs a model provider named ${JSON.stringify(choice.provider)}`);
+  return needs;
+}
+
 async function staffCompany(change: Change, template: Template, paused: boolean): Promise<string[]> {
   const goalIds = await createTree(
     'goals',
@@ -56,25 +74,22 @@ async function staffCompany(change: Change, template: Template, paused: boolean)
     },
   );
 
+  const skillNames = await importSkills(change, template.skills);
   const warnings: string[] = [];
   await createTree(
     'agents',
     template.agents,
     'reportsTo',
-    async ({ key: _key, goal, ...fields }, reportsTo) => {
+    async ({ key: _key, goal, skills, ...fields }, reportsTo) => {
       const goalId = goal === undefined ? null : goalIds.get(goal);
       if (goalId === undefined) throw invalidField('goal', 'no key in goals matches it');
-      // A template may come from anyone, so its commands do not run until a person has seen them.
-      const { runtime } = fields;
-      if (runtime.kind === 'process') {
-        const command = JSON.stringify([runtime.command, ...runtime.args]);
-        warnings.push(`${fields.name} runs the command ${command}, and stays paused until you resume it.`);
-      }
-      const agent = await hireAgent(
-        change,
-        { ...fields, reportsTo, goalId },
-        paused || runtime.kind === 'process',
-      );
+      const missing = skills.find((each) => !skillNames.includes(each));
+      if (missing) throw invalidField('skills', `the template has no skill named ${missing}`);
+      const needs = whatNeedsAPerson(fields.runtime);
+      if (needs.length > 0)
+        warnings.push(`${fields.name} ${needs.join(', ')}, and stays paused until you resume it.`);
+      const agent = await hireAgent(change, { ...fields, reportsTo, goalId }, paused || needs.length > 0);
+      await giveSkills(change, [agent.id], skills);
       change.record('agents.create', { subject: `agent:${agent.id}`, data: z.encode(agentSchema, agent) });
       return agent.id;
     },
@@ -88,8 +103,7 @@ export async function createFromTemplate(
   template: Template,
   paused: boolean,
 ): Promise<{ change: Change<PersonActor>; warnings: string[] }> {
-  const { mission, strategy, monthlyBudget } = template;
-  const company = await createCompany(onInstance, { name: template.name, mission, strategy, monthlyBudget });
+  const company = await createCompany(onInstance, fieldsOf(newCompanySchema, template));
   const change = onInstance.within(company.id);
   return { change, warnings: await staffCompany(change, template, paused) };
 }

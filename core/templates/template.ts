@@ -6,6 +6,8 @@ import { validate } from '../actions/validate.ts';
 import { newAgentSchema } from '../agents/agent.ts';
 import { newCompanySchema } from '../companies/company.ts';
 import { newGoalSchema } from '../goals/goal.ts';
+import { templateSkillsSchema } from '../skills/in-templates.ts';
+import { ACTIVE_MAX, skillName } from '../skills/skill.ts';
 
 const TEMPLATE_VERSION = 1;
 
@@ -29,13 +31,29 @@ const templateSchema = newCompanySchema.extend({
     .default([]),
   agents: z
     .array(
-      newAgentSchema.omit({ goalId: true }).extend({ key, reportsTo: key.optional(), goal: key.optional() }),
+      newAgentSchema.omit({ goalId: true }).extend({
+        key,
+        reportsTo: key.optional(),
+        goal: key.optional(),
+        skills: z.array(skillName).max(ACTIVE_MAX).default([]),
+      }),
     )
     .max(200)
     .default([]),
+  skills: templateSkillsSchema.default([]),
 });
 
 export type Template = z.output<typeof templateSchema>;
+
+/** The part of a record that a schema names. */
+export function fieldsOf<Schema extends z.ZodObject>(
+  schema: Schema,
+  record: z.output<Schema>,
+): z.output<Schema> {
+  return Object.fromEntries(
+    Object.keys(schema.shape).map((field) => [field, record[field]]),
+  ) as z.output<Schema>;
+}
 
 /** Reads all but the named sections, which their owners read. */
 export function readTemplate(given: Record<string, unknown>, sectionNames: readonly string[]): Template {

@@ -1,3 +1,4 @@
 import type { RequestViews } from '../approvals/request-view.ts';
+import SkillRequest from './SkillRequest.svelte';
 
-export const skillViews: RequestViews = {};
+export const skillViews: RequestViews = { skill: SkillRequest };
