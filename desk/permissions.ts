@@ -6,6 +6,7 @@ export const canOnDesk = {
   forecast: { name: 'forecasts.post', levels: ['owner', 'quant'], agents: 'by-role', inShadow: true },
   runStrategies: { name: 'strategies.run', levels: ['owner'], agents: 'by-role', inShadow: true },
   writeStrategies: { name: 'strategies.write', levels: ['owner', 'quant'], agents: 'never' },
+  askForStrategies: { name: 'strategies.ask', levels: ['owner', 'quant'], agents: 'by-role' },
   giveCapital: { name: 'strategies.fund', levels: ['owner', 'trader'], agents: 'never' },
   trade: { name: 'orders.trade', levels: ['owner', 'trader'], agents: 'by-role' },
   setState: { name: 'desk.setState', levels: ['owner', 'trader'], agents: 'by-role' },

@@ -1,19 +1,15 @@
 import { z } from 'zod';
-import { Refusal } from '#base/errors.ts';
-import { describeCash } from '#base/money/index.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
 import { actorRefSchema } from '#core/actions/actor.ts';
 import { cashInput, name, time } from '#core/actions/fields.ts';
 import { notFound } from '#core/actions/lookup.ts';
 import { pageOf, pagingByNumber } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
-import { invalidField } from '#core/actions/validate.ts';
-import { wake } from '#core/wakes/wake.ts';
-import { limitInCash } from '#risk/index.ts';
-import { lockDesk, readDesk } from '../desks/desk.ts';
+import { lockDesk } from '../desks/desk.ts';
 import { canOnDesk } from '../permissions.ts';
+import { fundStrategy } from './capital.ts';
 import { strategyName } from './manifest.ts';
-import { readEnrolled, setCapital, withdrawCapital } from './roster.ts';
+import { readEnrolled, withdrawCapital } from './roster.ts';
 import { paramsSchema, showStrategies, showStrategy, strategySchema } from './view.ts';
 
 export const listStrategies = defineQuery({
@@ -75,23 +71,10 @@ export const giveCapital = defineCommand({
       .describe('The version that you looked at. If there is a newer one, you get 409.'),
   }),
   output: strategySchema,
-  async handler(change, { name: named, capital, version }) {
+  async handler(change, input) {
     await lockDesk(change);
-    const current = (await readEnrolled(change, named)).version;
-    if (capital > 0 && version !== undefined && version !== current)
-      throw new Refusal('conflict', `"${named}" has changed to version ${current}. Look at that one first.`);
-    const { limits, bankroll } = await readDesk(change);
-    const capitalMax = limitInCash(limits, 'strategyLoss', bankroll);
-    if (capital > capitalMax)
-      throw invalidField(
-        'capital',
-        `must be at most ${describeCash(capitalMax)}, the limit for one strategy`,
-      );
-    await setCapital(change, named, capital);
-    // What it said in shadow is never traded, so it must speak again.
-    if (capital > 0)
-      await wake(change, { role: 'quant' }, [{ reason: 'new-strategy', cause: `strategy:${named}` }]);
-    return showStrategy(change, named);
+    await fundStrategy(change, input);
+    return showStrategy(change, input.name);
   },
 });
 

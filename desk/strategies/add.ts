@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { defineHandoff, type Context } from '#core/actions/action.ts';
-import { makeChange } from '#core/actions/change.ts';
+import { makeChange, type Change } from '#core/actions/change.ts';
 import { requiredText } from '#core/actions/fields.ts';
 import { invalidField } from '#core/actions/validate.ts';
 import { wake } from '#core/wakes/wake.ts';
@@ -14,7 +14,7 @@ import { readManifest } from './plug-ins/pool.ts';
 import { enrol, findEnrolled, readSource, requireRoom, withdrawCapital } from './roster.ts';
 import { paramsSchema, showStrategy, strategySchema } from './view.ts';
 
-const additionSchema = z.strictObject({
+export const additionSchema = z.strictObject({
   source: requiredText(SOURCE_BYTES_MAX).optional().describe('A strategy file, which names itself.'),
   name: strategyName
     .optional()
@@ -29,7 +29,7 @@ async function storedSource(context: Context, name: string): Promise<string> {
   throw invalidField('name', `must be a plug-in of this desk, or one of ${builtInNames.join(', ')}`);
 }
 
-async function editionFor(
+export async function editionFor(
   context: Context,
   { name, source: given, params }: z.output<typeof additionSchema>,
 ): Promise<Edition> {
@@ -47,6 +47,20 @@ async function editionFor(
   return editionOf(manifest, source, params);
 }
 
+/** The caller has locked the desk. */
+export async function adoptEdition(change: Change, edition: Edition, cause?: string): Promise<void> {
+  const { name, version, params } = edition;
+  const before = await findEnrolled(change, name);
+  if (!before || before.removed) await requireRoom(change);
+  else if (before.kind === 'external')
+    throw new Refusal('conflict', `A model posts forecasts as "${name}". Remove it, or choose another name.`);
+
+  await enrol(change, edition);
+  change.record('strategies.add', { subject: `strategy:${name}`, data: { name, version, params }, cause });
+  if (before?.version !== version) await withdrawCapital(change, name, 'It has a new version.');
+  await wake(change, { role: 'quant' }, [{ reason: 'new-strategy', cause: `strategy:${name}` }]);
+}
+
 export const addStrategy = defineHandoff({
   name: 'strategies.add',
   summary:
@@ -60,22 +74,10 @@ export const addStrategy = defineHandoff({
   async handler(context, input) {
     await readDesk(context);
     const edition = await editionFor(context, input);
-    const { name, version, params } = edition;
     return makeChange(context.core, context.companyId, context.actor, async (change) => {
       await lockDesk(change);
-      const before = await findEnrolled(change, name);
-      if (!before || before.removed) await requireRoom(change);
-      else if (before.kind === 'external')
-        throw new Refusal(
-          'conflict',
-          `A model posts forecasts as "${name}". Remove it, or choose another name.`,
-        );
-
-      await enrol(change, edition);
-      change.record('strategies.add', { subject: `strategy:${name}`, data: { name, version, params } });
-      if (before?.version !== version) await withdrawCapital(change, name, 'It has a new version.');
-      await wake(change, { role: 'quant' }, [{ reason: 'new-strategy', cause: `strategy:${name}` }]);
-      return showStrategy(change, name);
+      await adoptEdition(change, edition);
+      return showStrategy(change, edition.name);
     });
   },
 });

@@ -2,6 +2,8 @@ import type { Extension } from '#core/registry.ts';
 import { getStrategy, getStrategyVersion, giveCapital, listStrategies, removeStrategy } from './actions.ts';
 import { addStrategy } from './add.ts';
 import { priceMarket } from './price-market.ts';
+import { askCapital, capitalApproval } from './requests-capital.ts';
+import { askVersion, versionApproval } from './requests-version.ts';
 import { addPoints, listSeries, removeSeries } from './series.ts';
 import { getScorecard, recalibrate } from './track-record.ts';
 
@@ -10,5 +12,7 @@ export const strategyExtension: Extension = {
     [listStrategies, getStrategy, getStrategyVersion, addStrategy, giveCapital, removeStrategy],
     [priceMarket, getScorecard, recalibrate],
     [listSeries, addPoints, removeSeries],
+    [askCapital, askVersion],
   ].flat(),
+  approvalKinds: [capitalApproval, versionApproval],
 };
