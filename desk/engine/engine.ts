@@ -132,10 +132,12 @@ class Engine {
       conditionsFor: (terms) => driver.conditionsFor(terms),
       admits: (terms) => floor.venueFor(terms.marketId)?.admit() ?? false,
     };
+    const stopped = messages.flatMap((each) => (each.kind === 'agent-stopped' ? each.agentId : []));
+    for (const agentId of stopped) floor.cancelRestingEntriesOf(agentId);
     for (const message of messages) this.#hear(message, sitting);
     // Before new proposals, so that a hedge has first call on its venue's rate limit.
     if (maySend) floor.baskets.work(sitting);
-    for (const proposal of proposals) floor.gatekeeper.judgeNew(proposal, sitting);
+    for (const proposal of proposals) floor.gatekeeper.judgeNew(proposal, sitting, stopped);
     if (proposals.length === PROPOSALS_PER_BATCH_MAX) this.onMail();
     floor.baskets.tidy();
     const basketIds = messages.flatMap((each) => (each.kind === 'basket-proposed' ? each.basketId : []));

@@ -4,6 +4,7 @@ import { PaperTrading } from '#connectors/paper/trading.ts';
 import type { TradingVenue } from '#connectors/venue/trading.ts';
 import { MarketBoard } from '#markets/board.ts';
 import type { MarketEvent } from '#markets/events.ts';
+import { rests } from '#markets/order.ts';
 import { venueOf, type Venue } from '#markets/venues.ts';
 import { reasonToJson, type Denial, type RiskState } from '#risk/index.ts';
 import type { StoredDesk } from '../desks/desk.ts';
@@ -16,6 +17,7 @@ import { Bookkeeper } from './bookkeeper.ts';
 import type { DeskOrder } from './desk-order.ts';
 import { Gatekeeper, type Covers } from './gatekeeper.ts';
 import { LossGuard } from './loss-guard.ts';
+import { AUTHOR_STOPPED } from './mail.ts';
 import { MarketRecorder } from './market-recorder.ts';
 import type { Restored } from './restore.ts';
 
@@ -189,6 +191,19 @@ export class Floor {
     this.stopNewRisk({ code: 'MARKET_PAUSED' }, ({ marketId }) => markets.includes(marketId));
     for (const strategy of strategies)
       this.stopNewRisk({ code: 'STRATEGY_PAUSED', strategy }, (stake) => stake.strategy === strategy);
+  }
+
+  /** Nobody would reprice them. Its exits stay, and its baskets are the engine's. */
+  cancelRestingEntriesOf(agentId: string): void {
+    this.gatekeeper.dropAll(
+      AUTHOR_STOPPED,
+      this.batch,
+      ({ author, terms, verdicts }) => author.id === agentId && rests(terms.type) && !verdicts[0]!.reduces,
+    );
+    for (const order of this.blotter.working()) {
+      if (order.author.id === agentId && rests(order.terms.type) && !order.reduces && !order.basketId)
+        this.cancel(order, AUTHOR_STOPPED.message);
+    }
   }
 
   /** Takes back what agents have open for a strategy that has lost its capital, even while the engine was down. */

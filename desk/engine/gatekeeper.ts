@@ -7,7 +7,7 @@ import { formatCash, type Size } from '#base/money/index.ts';
 import type { ActorRef } from '#core/actions/actor.ts';
 import type { MarketBoard } from '#markets/board.ts';
 import { EMPTY_DEPTH } from '#markets/book.ts';
-import type { OrderTerms, Outcome } from '#markets/order.ts';
+import { rests, type OrderTerms, type Outcome } from '#markets/order.ts';
 import { judge, reasonToJson, type GateRequest, type RiskState, type Verdict } from '#risk/index.ts';
 import type { RunStep } from '../baskets/run.ts';
 import type { StoredDesk } from '../desks/desk.ts';
@@ -20,7 +20,7 @@ import type { Batch, DeskProposal } from './batch.ts';
 import type { BetClerk } from './bet-clerk.ts';
 import type { DeskOrder } from './desk-order.ts';
 import type { Conditions } from './driver.ts';
-import { TOO_OLD, type QueuedProposal } from './mail.ts';
+import { AUTHOR_STOPPED, TOO_OLD, type QueuedProposal } from './mail.ts';
 import { STORED_LEVELS } from './market-recorder.ts';
 
 /** What every verdict of one batch shares. */
@@ -161,7 +161,7 @@ export class Gatekeeper {
     return this.#makeOrder(proposal, verdict, sitting, row.id);
   }
 
-  judgeNew(row: QueuedProposal, sitting: Sitting): void {
+  judgeNew(row: QueuedProposal, sitting: Sitting, stoppedAgents: readonly string[]): void {
     const { clientId, reason, forecastId, runId, goalId } = row;
     const proposal = deskProposalOf(row);
     const subject = `proposal:${proposal.id}`;
@@ -175,6 +175,8 @@ export class Gatekeeper {
     });
 
     if (row.isOld) return deny(proposal, TOO_OLD, sitting.batch);
+    if (rests(row.type) && row.side === 'buy' && stoppedAgents.some((id) => id === row.author.id))
+      return deny(proposal, AUTHOR_STOPPED, sitting.batch);
     const verdict = this.#judge(proposal, sitting);
     if (verdict.status !== 'awaiting_approval') return;
     const { market } = this.#board.get(row.market)!;

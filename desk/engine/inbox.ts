@@ -22,6 +22,7 @@ export type Message =
       readonly differences: readonly Difference[];
       readonly isTransfer: boolean;
     }
+  | { readonly kind: 'agent-stopped'; readonly agentId: string }
   | { readonly kind: 'halted' | 'tightened' | 'paused' | 'resumed' };
 
 export const inboxTopicOf = (companyId: string): string => `inbox:${companyId}`;

@@ -24,6 +24,8 @@ const TOO_LATE = {
 
 export const TOO_OLD = { code: 'PROPOSAL_EXPIRED', message: 'It waited over a minute for an engine.' };
 
+export const AUTHOR_STOPPED = { code: 'WITHDRAWN', message: 'The agent that wanted it was paused or fired.' };
+
 /** What a message comes to when it is old. */
 function lapsed(message: Message): Message {
   if (message.kind === 'approved')

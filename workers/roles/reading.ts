@@ -13,9 +13,9 @@ export function causesOf({ wakes }: BuiltinRun, kind: string): string[] {
   return [...new Set(ids)];
 }
 
-/** A heartbeat, a person or a new strategy asks for a look at everything, where an event names its own market. */
+/** A heartbeat, a person, a new strategy or a new successor asks for a look at everything, where an event names its own market. */
 export function isFullRound({ wakes }: BuiltinRun): boolean {
-  return wakes.some(({ reason }) => ['heartbeat', 'manual', 'new-strategy'].includes(reason));
+  return wakes.some(({ reason }) => ['heartbeat', 'manual', 'new-strategy', 'shadow'].includes(reason));
 }
 
 export async function everyItem<Item>(

@@ -12,6 +12,7 @@ import { signalFromCandles } from '#strategies/research/activity.ts';
 import { bearingOf } from '#strategies/research/linking.ts';
 import { isFresh, signalFromNews } from '#strategies/research/news.ts';
 import type { Signal } from '#strategies/research/signal.ts';
+import { hasUnseen, linkedNews } from './desk-briefing.ts';
 import { causesOf, counted, isFullRound, marketsToLookAt, recentCandles } from './reading.ts';
 
 /** A round also takes up news that it slept through, while that is still news. */
@@ -26,6 +27,7 @@ type News = Awaited<ReturnType<typeof getNews.handler>>;
 
 /** One at a time, so that no publisher gets two requests at once. */
 async function readDueFeeds(run: BuiltinRun): Promise<void> {
+  if (!isFullRound(run)) return;
   const startMs = Date.now();
   const due = (await run.call(listFeeds, {})).items
     .filter(({ waiting, nextAt }) => waiting === null && nextAt.getTime() <= startMs)
@@ -110,8 +112,19 @@ export const research: Role = {
   name: 'research',
   queue: 'research',
   permissions: [canOnDesk.raiseSignals, canResearch.read],
+  tools: [
+    'markets.list',
+    'markets.get',
+    'markets.listCandles',
+    'news.list',
+    'news.get',
+    'signals.list',
+    'signals.raise',
+  ],
+  routine: readDueFeeds,
+  hasWork: hasUnseen(linkedNews),
   async builtin(run) {
-    if (isFullRound(run)) await readDueFeeds(run);
+    await readDueFeeds(run);
     const { clock, source } = await run.call(getDesk, {});
     const round = { nowMs: clock?.getTime() ?? 0, hasFeeds: source === 'venues' };
     const news = (await newsToRead(run, round.nowMs)).filter(

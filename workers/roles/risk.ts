@@ -2,10 +2,11 @@ import { unlessConflict } from '#base/errors.ts';
 import { describeCash } from '#base/money/index.ts';
 import type { BuiltinRun, Role } from '#core/agents/roles.ts';
 import { createTicket } from '#core/tickets/actions.ts';
-import { setDeskState } from '#desk/desks/actions.ts';
+import { getDesk, setDeskState } from '#desk/desks/actions.ts';
 import { verifyLedger } from '#desk/ledger/actions.ts';
 import { getRiskReport } from '#desk/oversight/risk-report.ts';
 import { canOnDesk } from '#desk/permissions.ts';
+import { fills, hasUnseen } from './desk-briefing.ts';
 import { counted, isFullRound } from './reading.ts';
 
 /** One ticket for each matter on each of the desk's days. */
@@ -28,6 +29,15 @@ export const risk: Role = {
   name: 'risk',
   queue: 'risk',
   permissions: [canOnDesk.setState],
+  tools: [
+    ['desk.get', 'desk.getRiskReport', 'portfolio.get', 'markets.get', 'orders.list', 'fills.list'],
+    ['desk.setState', 'desk.setPause', 'desk.updateLimits'],
+  ].flat(),
+  // Whether the books balance is not left to a model.
+  async routine(run) {
+    if (isFullRound(run)) await auditLedger(run, (await run.call(getDesk, {})).clock);
+  },
+  hasWork: hasUnseen(fills),
   async builtin(run) {
     const { clock, exposure, limits, worstOutcome, concentration, locked, alerts } = await run.call(
       getRiskReport,

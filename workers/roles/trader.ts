@@ -1,8 +1,8 @@
 import { unlessConflict } from '#base/errors.ts';
-import { formatPrice, formatSize } from '#base/money/index.ts';
 import type { BuiltinRun, Role } from '#core/agents/roles.ts';
 import { getDesk } from '#desk/desks/actions.ts';
 import type { Desk } from '#desk/desks/desk.ts';
+import { tellEngine } from '#desk/engine/inbox.ts';
 import { getForecast, listForecasts, type Forecast } from '#desk/forecasts/actions.ts';
 import { getPortfolio } from '#desk/ledger/actions.ts';
 import { getMarket } from '#desk/market-data/actions.ts';
@@ -10,10 +10,12 @@ import { describeTerms } from '#desk/orders/terms.ts';
 import { noteDecision } from '#desk/oversight/funnel.ts';
 import { canOnDesk } from '#desk/permissions.ts';
 import { submitProposal } from '#desk/proposals/submit.ts';
+import { hasUnseen, tradableForecasts } from './desk-briefing.ts';
 import { causesOf, counted, isFullRound } from './reading.ts';
 import { proposeBaskets } from './trader-baskets.ts';
 import { CapitalInUse, hasCapital } from './trader-capital.ts';
 import { decide } from './trader-decision.ts';
+import { orderFields } from './trader-suggestion.ts';
 import { manageOpenOrders } from './trader-upkeep.ts';
 
 /** The newest forecast of each of the desk's strategies in each market. */
@@ -56,22 +58,11 @@ async function act(
     return false;
   }
 
-  const { outcome, side, price, size, type, expiresAtMs } = terms;
-  const expiresAt = expiresAtMs === undefined ? undefined : new Date(expiresAtMs).toISOString();
-  const order = {
-    market: market.id,
-    outcome,
-    side,
-    price: formatPrice(price),
-    size: formatSize(size),
-    type,
-    expiresAt,
-  };
   // The id comes from the forecast, so a rerun after a crash cannot propose it again.
   const cause = isReview
     ? { clientId: `exit:${forecast.id}:${desk.clock?.getTime()}`, reason }
     : { clientId: `forecast:${forecast.id}`, forecastId: forecast.id, reason };
-  const proposal = await unlessConflict(run.call(submitProposal, { ...order, ...cause }));
+  const proposal = await unlessConflict(run.call(submitProposal, { ...orderFields(terms), ...cause }));
   capital.note(forecast.strategy, proposal?.verdicts.at(-1));
   const verdict = proposal
     ? [`${proposal.status.replace('_', ' ')}.`, ...proposal.denials.map(({ message }) => message)]
@@ -84,6 +75,16 @@ export const trader: Role = {
   name: 'trader',
   queue: 'trader',
   permissions: [canOnDesk.trade],
+  tools: [
+    ['desk.get', 'markets.get', 'forecasts.list', 'forecasts.get', 'portfolio.get'],
+    ['proposals.suggest', 'proposals.submit', 'proposals.list', 'proposals.withdraw'],
+    ['orders.list', 'orders.cancel', 'baskets.getIdea', 'baskets.submit', 'baskets.withdraw'],
+  ].flat(),
+  hasWork: hasUnseen(tradableForecasts),
+  async onStop(change, agentId) {
+    const desk = change.db.selectFrom('desks').select('mode').where('companyId', '=', change.companyId);
+    if (await desk.executeTakeFirst()) await tellEngine(change, { kind: 'agent-stopped', agentId });
+  },
   async builtin(run) {
     const desk = await run.call(getDesk, {});
     if (desk.state === 'halted') return 'The desk is halted.';
