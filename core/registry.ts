@@ -5,6 +5,7 @@ import type { ApprovalKind } from './approvals/approval.ts';
 import type { BriefingSection } from './briefing/section.ts';
 import type { Core } from './core.ts';
 import type { Measure } from './goals/goal.ts';
+import type { ReviewMeasure } from './reviews/measure.ts';
 import type { TemplateSection } from './templates/template.ts';
 
 /** Repeated by the sweeper, in any number of processes at once. */
@@ -20,6 +21,7 @@ export interface Extension {
   readonly roles?: readonly Role[];
   readonly approvalKinds?: readonly ApprovalKind[];
   readonly measures?: readonly Measure[];
+  readonly reviewMeasures?: readonly ReviewMeasure[];
   readonly templateSections?: readonly TemplateSection[];
   readonly briefingSections?: readonly BriefingSection[];
   readonly chores?: readonly Chore[];
@@ -41,6 +43,7 @@ export function createRegistry(extensions: readonly Extension[]): Registry {
     roles: byName(extensions.flatMap((each) => each.roles ?? [])),
     approvalKinds: byName(extensions.flatMap((each) => each.approvalKinds ?? [])),
     measures: byName(extensions.flatMap((each) => each.measures ?? [])),
+    reviewMeasures: byName(extensions.flatMap((each) => each.reviewMeasures ?? [])),
     templateSections: byName(extensions.flatMap((each) => each.templateSections ?? [])),
     briefingSections: byName(extensions.flatMap((each) => each.briefingSections ?? [])),
     chores: byName(extensions.flatMap((each) => each.chores ?? [])),

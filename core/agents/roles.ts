@@ -4,6 +4,7 @@ import type { AgentActor } from '../actions/actor.ts';
 import type { Change } from '../actions/change.ts';
 import type { Permission } from '../actions/permissions.ts';
 import type { Registry } from '../registry.ts';
+import type { SuccessionPart } from '../reviews/succession.ts';
 import type { WakeReason } from '../runs/run.ts';
 
 const GENERAL_QUEUE = 'general';
@@ -37,6 +38,7 @@ export interface Role {
   readonly onStop?: (change: Change, agentId: string) => Promise<void>;
   /** When a successor takes over from an agent in this role, and again the other way round if that is undone. */
   readonly onReplace?: (change: Change, fromId: string, toId: string) => Promise<void>;
+  readonly succession?: SuccessionPart;
 }
 
 export function queueOf(registry: Registry, role: string): string {

@@ -1,3 +1,8 @@
 import type { Extension } from '#core/registry.ts';
+import { diagnoseForecasts } from './diagnose.ts';
+import { forecasterMeasures } from './measures.ts';
 
-export const deskReviewExtension: Extension = {};
+export const deskReviewExtension: Extension = {
+  actions: [diagnoseForecasts],
+  reviewMeasures: forecasterMeasures,
+};

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { formatCash, formatPrice, ONE } from '#base/money/index.ts';
@@ -28,21 +29,21 @@ const outcomeSchema = z.object({
 });
 type Outcome = z.output<typeof outcomeSchema>;
 
-function readRunnable({ db, companyId }: Context): Promise<Runnable[]> {
-  return db
+/** An agent that is not yet hired runs only the versions in which it differs from its incumbent. */
+function readRunnable({ db, companyId, actor }: Context): Promise<Runnable[]> {
+  const versions = db
     .selectFrom('strategies as s')
     .innerJoin('strategyVersions as v', (join) =>
-      join
-        .onRef('v.companyId', '=', 's.companyId')
-        .onRef('v.name', '=', 's.name')
-        .onRef('v.version', '=', 's.version'),
+      join.onRef('v.companyId', '=', 's.companyId').onRef('v.name', '=', 's.name'),
     )
-    .select(['s.name', 's.version', 'kind', 'params'])
+    .select(['s.name', 'v.version', 'kind', 'params'])
     .where((row) => row.and({ 's.companyId': companyId, removed: false }))
     .where('kind', '!=', 'external')
-    .where('fault', 'is', null)
-    .orderBy('seq')
-    .execute();
+    .orderBy('seq');
+  if (actor.kind === 'person' || actor.standing === 'staff')
+    return versions.whereRef('v.version', '=', 's.version').where('fault', 'is', null).execute();
+  const tuned = sql`select name, version from successor_versions where successor_id = ${actor.id}`;
+  return versions.where(sql<boolean>`(v.name, v.version) in (${tuned})`).execute();
 }
 
 function answerOf(

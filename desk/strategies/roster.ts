@@ -60,7 +60,7 @@ export async function requireRoom({ db, companyId }: InCompany): Promise<void> {
 }
 
 /** Makes an edition its strategy's current version, with a clean record unless it already was. */
-export async function enrol(change: Change, { declared, params, ...edition }: Edition): Promise<void> {
+export async function enrol(change: Change, edition: Edition): Promise<void> {
   const { db, companyId } = change;
   const { name, version, source } = edition;
   const isNew = (await findEnrolled(change, name))?.version !== version;
@@ -78,6 +78,12 @@ export async function enrol(change: Change, { declared, params, ...edition }: Ed
     .values({ companyId, name, ...state })
     .onConflict((key) => key.columns(['companyId', 'name']).doUpdateSet(state))
     .execute();
+  await storeEdition(change, edition);
+}
+
+/** Keeps a version of a strategy that is on the roster, and leaves its current one as it is. */
+export async function storeEdition(change: Change, { declared, params, ...edition }: Edition): Promise<void> {
+  const { db, companyId } = change;
   const json = {
     declared: JSON.stringify(declared),
     params: JSON.stringify(params),
