@@ -1,6 +1,6 @@
 import { newId } from '#base/ids.ts';
 import type { Context } from '#core/actions/action.ts';
-import { actorRefSchema, refOf, runIdOf } from '#core/actions/actor.ts';
+import { actorRefSchema, isInPerson, refOf, runIdOf } from '#core/actions/actor.ts';
 import { id, time } from '#core/actions/fields.ts';
 
 /** Every signal, forecast, proposal and report points to who made it, in which run, and for which goal. */
@@ -22,5 +22,7 @@ interface Authorship {
 
 export function authoredBy({ companyId, actor }: Context): Authorship {
   const goalId = actor.kind === 'agent' ? actor.goalId : null;
-  return { id: newId(), companyId, author: JSON.stringify(refOf(actor)), runId: runIdOf(actor), goalId };
+  // The gate allows a person some orders that it allows no model.
+  const author = { ...refOf(actor), kind: isInPerson(actor) ? 'person' : 'agent' };
+  return { id: newId(), companyId, author: JSON.stringify(author), runId: runIdOf(actor), goalId };
 }

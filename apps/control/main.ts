@@ -8,6 +8,7 @@ import { addDoctorCommand } from './commands/doctor.ts';
 import { addHaltCommand } from './commands/halt.ts';
 import { addHistoryCommand } from './commands/history.ts';
 import { addImportCommand } from './commands/import.ts';
+import { addMcpCommand } from './commands/mcp.ts';
 import { addPairsCommand } from './commands/pairs.ts';
 import { addRecordCommand } from './commands/record.ts';
 import { addSignInCommand } from './commands/sign-in.ts';
@@ -21,6 +22,7 @@ for (const add of [
   addSignInCommand,
   addImportCommand,
   addHaltCommand,
+  addMcpCommand,
   addDoctorCommand,
   addAuditCommand,
   addStrategyCommand,

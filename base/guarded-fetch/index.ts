@@ -15,6 +15,9 @@ const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 export interface GuardedRequest {
   /** They follow every redirect, so allow none when they hold a secret. */
   readonly headers: Readonly<Record<string, string>>;
+  /** Makes it a POST. It follows every redirect too. */
+  readonly body?: string;
+  readonly signal?: AbortSignal;
   readonly bytesMax: number;
   /** For the whole of it: look-ups, redirects and the body. */
   readonly timeoutMs: number;
@@ -81,6 +84,7 @@ async function open(url: URL, request: GuardedRequest, signal: AbortSignal): Pro
   if (addressIn(url) !== undefined) await allowedAddresses(url, request);
   const checkedLookup = callbackify((_name: string, _options: unknown) => allowedAddresses(url, request));
   const options = {
+    method: request.body === undefined ? 'GET' : 'POST',
     headers: { ...request.headers, 'accept-encoding': ACCEPTED_ENCODINGS },
     // A shared agent could hand over a socket that was never checked, or go through a proxy.
     agent: false,
@@ -88,7 +92,7 @@ async function open(url: URL, request: GuardedRequest, signal: AbortSignal): Pro
     lookup: checkedLookup,
     signal,
   };
-  const sent = (url.protocol === 'https:' ? https : http).get(url, options);
+  const sent = (url.protocol === 'https:' ? https : http).request(url, options).end(request.body);
   // A failure after the headers is reported by the body.
   sent.on('error', () => undefined);
   const [response] = (await once(sent, 'response', { signal })) as [IncomingMessage];
@@ -126,14 +130,15 @@ function describeFailure(code: string): string {
   return `the connection failed (${code})`;
 }
 
-/** A GET of an address that someone else chose. It reaches only public hosts, and every failure is a `Refusal`. */
+/** A request to an address that someone else chose. It reaches only public hosts, and every failure is a `Refusal`. */
 export async function guardedFetch(url: URL, request: GuardedRequest): Promise<GuardedReply> {
-  const signal = AbortSignal.timeout(request.timeoutMs);
+  const timeout = AbortSignal.timeout(request.timeoutMs);
+  const signal = request.signal ? AbortSignal.any([timeout, request.signal]) : timeout;
   try {
     return await follow(url, request, signal);
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    const cause = signal.aborted
+    const cause = timeout.aborted
       ? `it took more than ${request.timeoutMs / 1_000} s`
       : describeFailure(codeOf(error) ?? 'no code');
     throw new Refusal('unavailable', `${url.host} could not be read: ${cause}.`, { cause: error });

@@ -6,6 +6,8 @@ export interface PersonActor {
   readonly name: string;
   /** Runs the instance: creates companies and people. It gives no access to another person's company. */
   readonly operator: boolean;
+  /** A model is acting with their token, through a tool. */
+  readonly assistant?: boolean;
 }
 
 /** An agent acts only within one of its runs. */
@@ -34,6 +36,10 @@ export type ActorRef = z.output<typeof actorRefSchema>;
 export type Actor = Caller | { readonly kind: 'system'; readonly id: null; readonly name: string };
 
 export const systemActor = (name: string): Actor => ({ kind: 'system', id: null, name });
+
+/** For what only a person may do, in an action that agents and assistants can also call. */
+export const isInPerson = (actor: Actor): actor is PersonActor & { assistant?: false } =>
+  actor.kind === 'person' && !actor.assistant;
 
 export const refOf = ({ kind, id, name }: Actor): ActorRef => ({ kind, id, name });
 

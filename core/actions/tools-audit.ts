@@ -7,10 +7,10 @@ import { makeChange } from './change.ts';
 const NAME_LENGTH_MAX = 80;
 const TEXT_LENGTH_MAX = 1_000;
 
-const VIGIL_TOKEN = /vigil_[\w-]{20,}/g;
+const VIGIL_TOKEN = /vigil_(?:run_)?[\w-]{43}(?![\w-])/g;
 const SECRET_FIELD = /key$|secret|token$|password/i;
 
-const withoutTokens = (text: string): string => text.replaceAll(VIGIL_TOKEN, '[token]');
+export const withoutTokens = (text: string): string => text.replaceAll(VIGIL_TOKEN, '[token]');
 const cut = (text: string, lengthMax: number): string => text.slice(0, lengthMax).toWellFormed();
 
 function textOf(input: unknown): string {

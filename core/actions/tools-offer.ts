@@ -1,7 +1,7 @@
 import type { Core } from '../core.ts';
 import type { AnyAction } from './action.ts';
 import type { Caller } from './actor.ts';
-import { can } from './permissions.ts';
+import { can, type Permission } from './permissions.ts';
 
 /** What every agent needs to work a ticket and find its place in the company. */
 const BASIC_TOOLS = new Set([
@@ -18,15 +18,16 @@ const BASIC_TOOLS = new Set([
   'tickets.comment',
 ]);
 
-/**
- * Whether a model that acts as this caller is given the action, permission aside. A model that holds a person's
- * token is still no person: of the changes that are kept from every agent, it may only wake, pause and resume one.
- */
+/** A model that holds a person's token is still no person, so it gets only the changes that are named safe. */
+function suitsAssistants(access: Permission): boolean {
+  return access === can.steerAgents || (access.assistants === true && access.agents !== 'never');
+}
+
+/** Whether a model that acts as this caller is given the action, permission aside. */
 export function isOffered({ registry }: Core, caller: Caller, action: AnyAction): boolean {
   const { access, name } = action;
   if (typeof access === 'string') return false;
-  if (caller.kind === 'person')
-    return action.kind === 'query' || access.agents !== 'never' || access === can.steerAgents;
+  if (caller.kind === 'person') return action.kind === 'query' || suitsAssistants(access);
   const ofRole = registry.roles.get(caller.role)?.tools ?? [];
   return action.tool === true || BASIC_TOOLS.has(name) || ofRole.includes(name);
 }

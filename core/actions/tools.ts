@@ -8,7 +8,7 @@ import { authorize } from './authorize.ts';
 import { hashOfInput } from './idempotency.ts';
 import { perform } from './perform.ts';
 import { can } from './permissions.ts';
-import { recordToolUse } from './tools-audit.ts';
+import { recordToolUse, withoutTokens } from './tools-audit.ts';
 import { isOffered } from './tools-offer.ts';
 import { toolSchemaOf, type ToolSchema } from './tools-schema.ts';
 import { validate } from './validate.ts';
@@ -66,8 +66,10 @@ const anyFields = z.record(z.string(), z.unknown(), 'must be a JSON object');
 
 function inputFor({ input: { shape } }: AnyAction, caller: Caller, given: unknown): object {
   const schemas = new Map<string, z.ZodType>(Object.entries(shape));
+  // A model that has been talked into publishing its token must not lend its run to whoever reads that.
+  const sent = JSON.parse(withoutTokens(JSON.stringify(validate(anyFields, given ?? {})))) as object;
   // Models often send null for a field that they mean to leave out.
-  const fields = Object.entries(validate(anyFields, given ?? {})).filter(
+  const fields = Object.entries(sent).filter(
     ([key, value]) => value !== null || schemas.get(key)?.safeParse(null).success !== false,
   );
   const input = { ...('cursor' in shape && { limit: PAGE_SIZE }), ...Object.fromEntries(fields) };
@@ -102,7 +104,10 @@ export async function callTool(
   name: string,
   input: unknown,
 ): Promise<ToolResult> {
-  const { caller } = by;
+  const caller =
+    by.caller.kind === 'person'
+      ? { ...by.caller, name: `${by.caller.name} (assistant)`, assistant: true }
+      : by.caller;
   const companyId = by.companyId.toLowerCase();
   await authorize(core, caller, can.read, companyId);
   const action = core.registry.actions.values().find((each) => toolNameOf(each.name) === name);

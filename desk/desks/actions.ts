@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { defineCommand, defineQuery } from '#core/actions/action.ts';
+import { isInPerson } from '#core/actions/actor.ts';
 import { accessLevelOf } from '#core/actions/authorize.ts';
 import { text } from '#core/actions/fields.ts';
 import { notFound, type InCompany } from '#core/actions/lookup.ts';
@@ -77,7 +78,7 @@ export const updateLimits = defineCommand({
     const loosened = (Object.keys(limits) as (keyof typeof limits)[]).find((name) =>
       name === 'closeMarginSeconds' ? limits[name] < before.limits[name] : limits[name] > before.limits[name],
     );
-    if (loosened && (actor.kind !== 'person' || (await accessLevelOf(change, actor.id)) !== 'owner')) {
+    if (loosened && (!isInPerson(actor) || (await accessLevelOf(change, actor.id)) !== 'owner')) {
       throw new Refusal('forbidden', `${loosened}: only an owner may loosen a limit`);
     }
     const version = before.limitsVersion + 1;
@@ -129,7 +130,7 @@ export const setDeskState = defineCommand({
   async handler(change, { state, reason }) {
     const { db, companyId, actor } = change;
     const before = await lockDesk(change);
-    if (actor.kind === 'agent' && deskStates.indexOf(state) < deskStates.indexOf(before.state)) {
+    if (!isInPerson(actor) && deskStates.indexOf(state) < deskStates.indexOf(before.state)) {
       throw new Refusal('forbidden', `The desk is ${before.state}, and only a person may loosen it.`);
     }
     const stateReason = state === 'active' ? null : `${actor.name}: ${reason.trim() || 'no reason given'}`;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import { defineCommand } from '#core/actions/action.ts';
+import { isInPerson } from '#core/actions/actor.ts';
 import { name, text } from '#core/actions/fields.ts';
 import { invalidField } from '#core/actions/validate.ts';
 import { lockDesk, pausedSchema } from '../desks/desk.ts';
@@ -26,7 +27,7 @@ export const setPause = defineCommand({
   async handler(change, { market, strategy, paused: wanted }) {
     if ((market === undefined) === (strategy === undefined))
       throw invalidField('market', 'give either it or a strategy');
-    if (!wanted && change.actor.kind !== 'person')
+    if (!wanted && !isInPerson(change.actor))
       throw new Refusal('forbidden', 'Only a person may resume what is paused.');
     const before = (await lockDesk(change)).paused;
     if (wanted && market !== undefined) await stampFor(change, market);

@@ -6,12 +6,14 @@ const REPLY_TIMEOUT_MS = 10 * 60_000;
 
 export interface Client {
   readonly url: string;
+  readonly token: string;
   request<Reply>(method: string, path: string, body?: unknown): Promise<Reply>;
 }
 
 function clientOf(url: string, token: string): Client {
   return {
     url,
+    token,
     async request<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
       const response = await fetch(`${url}/api/v1${path}`, {
         method,
