@@ -1,11 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { Stoppable } from '#base/repeat.ts';
-import { systemActor } from '#core/actions/actor.ts';
-import { makeChange } from '#core/actions/change.ts';
 import { allQueues } from '#core/agents/roles.ts';
 import type { Core } from '#core/core.ts';
 import { startRun } from '#core/runs/lifecycle.ts';
-import { wake, type AgentJob } from '#core/wakes/wake.ts';
+import { beat } from '#core/wakes/beat.ts';
+import type { AgentJob } from '#core/wakes/wake.ts';
 import type { Machine } from './runtimes/runtime.ts';
 import { superviseRun } from './supervise-run.ts';
 
@@ -19,13 +18,7 @@ export function startAgentWorkers(core: Core, machine: Machine, workerId: string
   setMaxListeners(0, shutdown.signal);
 
   async function process(job: AgentJob): Promise<void> {
-    if (job.heartbeat !== undefined) {
-      const reasons = [{ reason: 'heartbeat', cause: `heartbeat:${job.heartbeat}` }];
-      await makeChange(core, job.companyId, systemActor('Scheduler'), (change) =>
-        wake(change, { id: job.agentId }, reasons),
-      );
-      return;
-    }
+    if (job.heartbeat !== undefined) return beat(core, job, job.heartbeat);
     const run = await startRun(core, job, workerId);
     if (run) await superviseRun(core, machine, run, shutdown.signal);
   }

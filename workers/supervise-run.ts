@@ -1,10 +1,13 @@
 import { messageOf } from '#base/errors.ts';
+import { canCost } from '#core/agents/runtime.ts';
 import type { Core } from '#core/core.ts';
 import { finishRun, renewLease, RUN_LEASE_MS, stopTopicOf } from '#core/runs/lifecycle.ts';
 import type { RunEnding, StartedRun } from '#core/runs/lifecycle.ts';
 import { RunLog } from '#core/runs/run-log.ts';
+import { hasWork, isTimer } from '#core/wakes/beat.ts';
+import { runRoleCode } from './runtimes/builtin.ts';
 import { work } from './runtimes/index.ts';
-import type { Machine } from './runtimes/runtime.ts';
+import { LastingFailure, type Assignment, type Machine } from './runtimes/runtime.ts';
 
 const SUMMARY_LENGTH_MAX = 500;
 const RENEWAL_INTERVAL_MS = RUN_LEASE_MS / 4;
@@ -48,6 +51,22 @@ function watch(stack: DisposableStack, core: Core, run: StartedRun, shutdown: Ab
   return { signal: stopping.signal, renew };
 }
 
+const idle = (summary: string): RunEnding => ({ status: 'succeeded', summary, idle: true });
+
+/** The role's routine comes first, since it may find the work, such as news, that makes a model worth calling. */
+async function carryOut(assignment: Assignment): Promise<RunEnding> {
+  const { core, run } = assignment;
+  const { actor, runtime } = run;
+  const routine = core.registry.roles.get(actor.role)?.routine;
+  if (routine && runtime.kind !== 'builtin' && actor.standing === 'staff')
+    await runRoleCode(assignment, routine);
+  if (run.backingOff) return idle('It is waiting to try a failed run again, so no model was called.');
+  if (canCost(runtime) && run.wakes.every(isTimer) && !(await hasWork(core, actor))) {
+    return idle('Nothing was new, so no model was called.');
+  }
+  return { status: 'succeeded', summary: await work(assignment) };
+}
+
 /** Sees a started run to its end, whatever its runtime does. */
 export async function superviseRun(
   core: Core,
@@ -58,14 +77,16 @@ export async function superviseRun(
   using stack = new DisposableStack();
   const { signal, renew } = watch(stack, core, run, shutdown);
   const log = new RunLog(core, run);
-  const ending = await work({ core, machine, run, log, signal }).then(
-    (summary): RunEnding => ({ status: 'succeeded', summary }),
+  let mayMend = true;
+  const ending = await carryOut({ core, machine, run, log, signal }).catch(
     async (error: unknown): Promise<RunEnding> => {
+      mayMend = !(error instanceof LastingFailure);
       // A paused agent is refused by the API, and may give up before word of the pause arrives here.
       if (!signal.aborted) await renew();
       return signal.aborted ? (signal.reason as RunEnding) : { status: 'failed', summary: messageOf(error) };
     },
   );
   const summary = log.storable(ending.summary).slice(0, SUMMARY_LENGTH_MAX).toWellFormed();
-  await finishRun(core, run.actor, { ...ending, summary, logHash: await log.close() });
+  const retries = canCost(run.runtime) && !run.backingOff && !ending.idle ? { mayMend } : undefined;
+  await finishRun(core, run.actor, { ...ending, summary, retries, logHash: await log.close() });
 }

@@ -50,3 +50,8 @@ export type LocalRuntime = RuntimeOf<'process' | 'acp' | 'claude-code' | 'codex'
 export function isLocal(runtime: Runtime): runtime is LocalRuntime {
   return runtime.kind !== 'builtin' && runtime.kind !== 'model' && runtime.kind !== 'http';
 }
+
+/** Whether a run may be paid for. Its timers are then skipped when nothing is new, and its failures are retried. */
+export function canCost(runtime: Runtime): boolean {
+  return runtime.kind === 'process' ? runtime.provider !== undefined : runtime.kind !== 'builtin';
+}

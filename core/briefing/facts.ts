@@ -60,7 +60,7 @@ export async function readFacts(db: Db, agentId: string): Promise<Facts> {
         order by id limit ${LIST_LENGTH_MAX}) found) as tickets,
       array(select to_json(found) from (
         select title, text from notes where agent_id = me.id order by updated_at desc) found) as notes,
-      (select started_at from runs where agent_id = me.id and status = 'succeeded'
+      (select started_at from runs where agent_id = me.id and status = 'succeeded' and not idle
         order by id desc limit 1) as since
     from agents me where id = ${agentId}`.execute(db);
   return rows[0]!;

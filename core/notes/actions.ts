@@ -36,6 +36,7 @@ export const noteActions = [
       'Keep a note for your later runs. It replaces the one with the same title, and empty text removes it',
     route: 'POST /notes',
     access: canKeepNotes,
+    tool: true,
     subject: ({ agentId }) => `agent:${agentId}`,
     input: z.strictObject({ title: requiredText(80), text: text(NOTES_LENGTH_MAX) }),
     output: noteSchema.pick({ agentId: true, title: true }),

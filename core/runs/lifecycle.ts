@@ -4,10 +4,13 @@ import { notify } from '#base/database/notifications.ts';
 import { newId } from '#base/ids.ts';
 import { systemActor, type AgentActor } from '../actions/actor.ts';
 import { makeChange, type Change } from '../actions/change.ts';
-import type { Runtime } from '../agents/runtime.ts';
+import { canCost, type Runtime } from '../agents/runtime.ts';
 import type { Core } from '../core.ts';
+import { afterRun } from '../tickets/after-run.ts';
 import { ticketInFocus } from '../tickets/focus.ts';
-import { wake, type AgentJob } from '../wakes/wake.ts';
+import { claimWakes } from '../wakes/claim.ts';
+import type { AgentJob } from '../wakes/wake.ts';
+import { settleRetries, wakeAgain, type Retries } from './retries.ts';
 import { RUN_TOKEN_PREFIX } from './run-tokens.ts';
 import type { RunStatus, WakeReason } from './run.ts';
 
@@ -21,9 +24,13 @@ export interface StartedRun {
   readonly token: string;
   readonly runtime: Runtime;
   readonly timeoutSeconds: number;
+  /** By this process's clock. */
+  readonly deadlineMs: number;
   readonly wakes: readonly WakeReason[];
   /** The ticket whose workspace and conversation it has. */
   readonly ticketId: string | null;
+  /** Its agent is waiting out a failure, so it may do only its role's routine. */
+  readonly backingOff: boolean;
 }
 
 export interface RunEnding {
@@ -33,6 +40,10 @@ export interface RunEnding {
   readonly logHash?: string;
   /** The agent was stopped through no fault of its own, so it should be woken again. */
   readonly interrupted?: boolean;
+  /** It did no more than its role's routine. */
+  readonly idle?: boolean;
+  /** Set for a runtime whose failures are tried again. */
+  readonly retries?: Retries;
 }
 
 export const stopTopicOf = (agentId: string): string => `stop-run:${agentId}`;
@@ -40,19 +51,6 @@ export const stopTopicOf = (agentId: string): string => `stop-run:${agentId}`;
 /** Has whichever worker is running the agent renew its lease now, and so learn at once that it must stop. */
 export function stopRunOf(change: Change, agentId: string): Promise<void> {
   return notify(change.db, stopTopicOf(agentId));
-}
-
-async function claimWakes({ db }: Change, agentId: string): Promise<{ wakes: WakeReason[]; depth: number }> {
-  const claimed = await db
-    .deleteFrom('wakes')
-    .where('agentId', '=', agentId)
-    .returning(['id', 'reason', 'cause', 'depth'])
-    .execute();
-  claimed.sort((left, right) => (left.id < right.id ? -1 : 1));
-  const distinct = new Map(claimed.map(({ reason, cause }) => [`${reason} ${cause}`, { reason, cause }]));
-  // One fresh cause is enough to show that the run is not merely part of a loop.
-  const depth = claimed.reduce((least, each) => Math.min(least, each.depth), Infinity);
-  return { wakes: [...distinct.values()], depth };
 }
 
 /** Starts a run that claims all of an agent's waiting wakes, unless there are none or it is already running. */
@@ -76,7 +74,7 @@ export function startRun(
       .where('status', '=', sql.lit('running'))
       .executeTakeFirst();
     if (!agent || running) return undefined;
-    const { wakes, depth } = await claimWakes(change, agentId);
+    const { wakes, depth, failures, backingOff } = await claimWakes(change, agentId, canCost(agent.runtime));
     if (wakes.length === 0 || agent.status !== 'active') return undefined;
 
     const { name, role, standing, goalId, runtime, timeoutSeconds } = agent;
@@ -91,7 +89,7 @@ export function startRun(
       runId: newId(),
       depth,
     };
-    const ticketId = await ticketInFocus(change, agentId, wakes);
+    const ticketId = backingOff ? null : await ticketInFocus(change, agentId, wakes);
     const token = newToken(RUN_TOKEN_PREFIX);
     await db
       .insertInto('runs')
@@ -102,6 +100,7 @@ export function startRun(
         ticketId,
         wakes: JSON.stringify(wakes),
         depth,
+        failures,
         tokenHash: sha256Hex(token),
         workerId,
         leaseUntil: leaseEnd,
@@ -114,7 +113,8 @@ export function startRun(
       cause: wakes[0]?.cause,
       by: actor,
     });
-    return { actor, token, runtime, timeoutSeconds, wakes, ticketId };
+    const deadlineMs = Date.now() + timeoutSeconds * 1_000;
+    return { actor, token, runtime, timeoutSeconds, deadlineMs, wakes, ticketId, backingOff };
   });
 }
 
@@ -140,34 +140,29 @@ export function finishRun(
   run: { companyId: string; runId: string },
   ending: RunEnding,
 ): Promise<void> {
-  const { interrupted, ...data } = ending;
+  const { interrupted, retries, ...data } = ending;
   return makeChange(core, run.companyId, scheduler, async (change) => {
     const finished = await change.db
       .updateTable('runs')
-      .set({ status: ending.status, summary: ending.summary, tokenHash: null, finishedAt: sql`now()` })
+      .set({
+        status: ending.status,
+        summary: ending.summary,
+        idle: ending.idle,
+        tokenHash: null,
+        finishedAt: sql`now()`,
+      })
       // This stronger lock waits for the run's own changes that are under way: see `holdRun`.
       .where('id', '=', change.db.selectFrom('runs').select('id').where('id', '=', run.runId).forUpdate())
       .where('status', '=', 'running')
-      .returning(['agentId', 'depth', 'wakes'])
+      .returningAll()
       .executeTakeFirst();
     if (!finished) return;
 
     const subject = `run:${run.runId}`;
-    const freed = await change.db
-      .updateTable('tickets')
-      .set({ checkoutRunId: null })
-      .where('checkoutRunId', '=', run.runId)
-      .returning('id')
-      .execute();
-    for (const { id } of freed) change.record('tickets.release', { subject: `ticket:${id}`, cause: subject });
+    await afterRun(change, finished);
     if (ending.status === 'lost') await stopRunOf(change, finished.agentId);
-    if (interrupted)
-      await wake(
-        change,
-        { id: finished.agentId },
-        [{ reason: 'retry', cause: subject }, ...finished.wakes],
-        finished.depth + 1,
-      );
+    if (interrupted) await wakeAgain(change, finished);
+    else if (retries) await settleRetries(change, finished, retries);
     change.record('runs.finish', { subject, data });
   });
 }

@@ -15,6 +15,8 @@ declare module '#base/database/database.ts' {
       depth: number;
       /** How many runs in a row had failed before it. */
       failures: Generated<number>;
+      /** It did no more than its role's routine, and called no model. */
+      idle: Generated<boolean>;
       tokenHash: string | null;
       workerId: string;
       summary: string | null;

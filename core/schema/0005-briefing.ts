@@ -22,6 +22,8 @@ alter table wakes
   add not_before timestamptz,
   add by_person boolean not null default false;
 
-alter table runs add failures integer not null default 0;
+alter table runs
+  add failures integer not null default 0,
+  add idle boolean not null default false;
 create index on runs (ticket_id, id) where ticket_id is not null;
 `;

@@ -5,6 +5,7 @@ import type { Change } from '../actions/change.ts';
 import { queueOf } from '../agents/roles.ts';
 import type { Core } from '../core.ts';
 import type { WakeReason } from '../runs/run.ts';
+import { isDue, type Backoff } from './backoff.ts';
 
 /** How many runs in a row may each be caused by the one before, so that two agents cannot loop for ever. */
 export const WAKE_DEPTH_MAX = 8;
@@ -37,19 +38,21 @@ export async function lockForResume({ db, companyId }: Change): Promise<void> {
   await sql`select pg_advisory_xact_lock(${resumeLockOf(companyId)})`.execute(db);
 }
 
-/** Wakes one agent, or all with a role, once the change commits. Gives how many: only active ones wake. */
+/** Wakes one agent, or all with a role but those on trial, once the change commits. Gives how many: only active ones wake. */
 export async function wake(
   change: Change,
   who: { id: string } | { role: string },
   reasons: readonly WakeReason[],
   depth = change.actor.kind === 'agent' ? change.actor.depth + 1 : 0,
+  backoff?: Backoff,
 ): Promise<number> {
   const { db, companyId, actor } = change;
   if (reasons.length === 0) return 0;
   const find = db
     .selectFrom('agents')
     .select(['id', 'companyId', 'role', 'status'])
-    .where((row) => row.and({ ...who, companyId }));
+    .where((row) => row.and({ ...who, companyId }))
+    .$if('role' in who, (query) => query.where('standing', '<>', 'trial'));
   let named = await find.execute();
   if ('id' in who && named[0]?.status === 'paused') {
     await sql`select pg_advisory_xact_lock_shared(${resumeLockOf(companyId)})`.execute(db);
@@ -63,8 +66,9 @@ export async function wake(
       change.record('wakes.drop', { subject: `agent:${id}`, data: { reasons, depth } });
     return 0;
   }
+  const shared = { companyId, depth, byPerson: actor.kind === 'person', ...backoff };
   const rows = agents.flatMap((agent) =>
-    reasons.map((why) => ({ id: newId(), companyId, agentId: agent.id, depth, ...why })),
+    reasons.map((why) => ({ id: newId(), agentId: agent.id, ...shared, ...why })),
   );
   await inChunks(rows, (chunk) => db.insertInto('wakes').values(chunk).execute());
   for (const agent of agents) change.afterCommit(() => ring(change.core, agent));
@@ -77,7 +81,12 @@ export async function ringWaitingWakes(core: Core): Promise<void> {
     .selectFrom('agents')
     .select(['id', 'companyId', 'role'])
     .where('id', 'in', (query) =>
-      query.selectFrom('wakes').select('agentId').where('wakes.createdAt', '<', RING_AGAIN_AFTER),
+      query
+        .selectFrom('wakes')
+        .select('agentId')
+        .groupBy('agentId')
+        .having((group) => group.fn.min('wakes.createdAt'), '<', RING_AGAIN_AFTER)
+        .having(isDue),
     )
     .where('id', 'not in', (query) =>
       query.selectFrom('runs').select('agentId').where('runs.status', '=', 'running'),

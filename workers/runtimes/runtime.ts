@@ -18,3 +18,6 @@ export interface Assignment {
   /** Fires at the deadline, on a pause, on losing the lease and at shutdown. The work must then end. */
   readonly signal: AbortSignal;
 }
+
+/** A failure that trying again cannot mend, such as a refused key. The board is told at once. */
+export class LastingFailure extends Error {}
