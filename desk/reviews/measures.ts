@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { describeCash, ONE, type Cash } from '#base/money/index.ts';
 import type { Agent } from '#core/agents/agent.ts';
 import { meanOf } from '#core/reviews/evidence.ts';
@@ -19,6 +19,13 @@ export const againstTheMarket: Scale = {
 
 function forecasts({ core }: Records, { role }: Agent): boolean {
   return core.registry.roles.get(role)?.permissions.includes(canOnDesk.forecast) ?? false;
+}
+
+/** The desk's strategies also run under the name of a quant that is not built in, and are not its work. */
+function madeBy({ id, runtime }: Agent): RawBuilder<unknown> {
+  return sql`forecasts.author ->> 'id' = ${id} and (${runtime.kind === 'builtin'} or forecasts.strategy in (
+    select name from strategies where company_id = forecasts.company_id and kind = 'external'
+  ))`;
 }
 
 function observationOf({ runtime }: Agent, { event, strategy, market }: Lean, value: number): Observation {
@@ -81,7 +88,7 @@ const netProfit: Figure = {
         join proposals on proposals.id = orders.proposal_id
         join forecasts on forecasts.id = proposals.forecast_id
         join markets on (markets.company_id, markets.id) = (fills.company_id, fills.market)
-      where fills.company_id = ${records.companyId} and forecasts.author ->> 'id' = ${agent.id}
+      where fills.company_id = ${records.companyId} and ${madeBy(agent)}
         and fills.status = 'confirmed' and payout is not null
     `.execute(records.db);
     const { profit, fees } = rows[0]!;
@@ -100,7 +107,7 @@ const costPerMarket: Figure = {
     if (!forecasts(records, agent)) return undefined;
     const { rows } = await sql<{ markets: number }>`
       select count(distinct market) as markets from forecasts
-      where company_id = ${records.companyId} and author ->> 'id' = ${agent.id}
+      where company_id = ${records.companyId} and ${madeBy(agent)}
     `.execute(records.db);
     const { markets } = rows[0]!;
     const value = markets === 0 ? null : (await spendOf(records, agent.id)) / ONE / markets;

@@ -12,12 +12,14 @@ import { counted, everyItem, isFullRound } from './reading.ts';
 
 export const ceo: Role = {
   name: 'ceo',
-  permissions: [can.writeGoals, can.leadStaff, canOnDesk.report],
+  permissions: [can.writeGoals, can.leadStaff, canOnDesk.report, canOnDesk.askForStrategies],
   tools: [
     'portfolio.get',
     'reports.publish',
     'strategies.list',
     'strategies.getScorecard',
+    'strategies.askCapital',
+    'strategies.askVersion',
     'forecasts.diagnose',
     'successions.list',
   ],

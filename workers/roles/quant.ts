@@ -57,10 +57,10 @@ async function runStrategies(run: BuiltinRun): Promise<string> {
 export const quant: Role = {
   name: 'quant',
   queue: 'quant',
-  permissions: [canOnDesk.forecast, canOnDesk.runStrategies],
+  permissions: [canOnDesk.forecast, canOnDesk.runStrategies, canOnDesk.askForStrategies],
   tools: [
     ...['markets.list', 'markets.get', 'markets.listCandles', 'signals.list', 'signals.get', 'news.get'],
-    ...['forecasts.list', 'forecasts.post'],
+    ...['forecasts.list', 'forecasts.post', 'strategies.askVersion'],
   ],
   hasWork: hasNewsSince,
   builtin: runStrategies,
