@@ -1,10 +1,11 @@
 import { Refusal } from '#base/errors.ts';
 import type { Core } from '../core.ts';
+import { isManager } from '../governance/org-chart.ts';
 import type { Access } from './action.ts';
 import type { AgentActor, Caller } from './actor.ts';
 import { id } from './fields.ts';
 import { notFound, type InCompany } from './lookup.ts';
-import type { AccessLevel, Permission } from './permissions.ts';
+import { can, type AccessLevel, type Permission } from './permissions.ts';
 
 export async function accessLevelOf({ db, companyId }: InCompany, personId: string): Promise<AccessLevel> {
   const member = await db
@@ -26,10 +27,20 @@ export function requireLevel(
   throw new Refusal('forbidden', `This takes the permission ${name}, which ${who}.`);
 }
 
-function requireGrant(core: Core, agent: AgentActor, permission: Permission): void {
+async function isGranted(
+  { db, registry }: Core,
+  agent: AgentActor,
+  permission: Permission,
+): Promise<boolean> {
+  if (registry.roles.get(agent.role)?.permissions.includes(permission)) return true;
+  // Whatever its role, an agent with reports leads them.
+  return permission === can.leadStaff && isManager({ db, companyId: agent.companyId }, agent.id);
+}
+
+async function requireGrant(core: Core, agent: AgentActor, permission: Permission): Promise<void> {
   if (permission.agents === 'all') return;
   if (permission.agents === 'never') throw new Refusal('forbidden', 'Only a person may do this.');
-  if (!core.registry.roles.get(agent.role)?.permissions.includes(permission)) {
+  if (!(await isGranted(core, agent, permission))) {
     throw new Refusal(
       'forbidden',
       `The role "${agent.role}" does not have the permission ${permission.name}.`,
@@ -53,7 +64,7 @@ export async function authorize(
     }
   } else if (caller.kind === 'agent') {
     if (caller.companyId !== companyId) throw notFound('company')();
-    requireGrant(core, caller, access);
+    await requireGrant(core, caller, access);
   } else {
     if (!id.safeParse(companyId).success) throw notFound('company')();
     requireLevel(await accessLevelOf({ db: core.db, companyId }, caller.id), access);

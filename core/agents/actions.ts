@@ -7,7 +7,7 @@ import { can } from '../actions/permissions.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
 import { agentSpend } from '../budgets/spend.ts';
 import { lockCompany } from '../companies/company.ts';
-import { checkModelOf } from '../governance/checks.ts';
+import { checkModel } from '../meter/models.ts';
 import { wake } from '../wakes/wake.ts';
 import { agentFields, agentSchema, newAgentSchema } from './agent.ts';
 import { hireAgent, pauseAgent, readAgent, readUnfiredAgent, resumeAgent, updateAgent } from './staff.ts';
@@ -112,7 +112,7 @@ export const agentActions = [
       await lockCompany(change);
       const { status, runtime } = await readUnfiredAgent(change, agent.id);
       if (status === 'paused') {
-        await checkModelOf(change, runtime);
+        await checkModel(change, runtime);
         await resumeAgent(change, agent.id);
       }
       await enforceBudgets(change);

@@ -35,6 +35,10 @@ const heartbeatSchema = z
       .optional(),
     cron: cron.optional(),
     timeZone: timeZone.optional().describe('For `cron`. UTC when left out.'),
+    evenIfIdle: z
+      .boolean()
+      .optional()
+      .describe('Runs a model even when nothing is new, as for a daily report.'),
   })
   .refine(
     (given) => (given.everySeconds === undefined) !== (given.cron === undefined),
@@ -85,7 +89,12 @@ export const agentFields = {
     .refine((all) => new Set(all.map((each) => each.name)).size === all.length, 'must have different names'),
   timeoutSeconds: z.int().min(1).max(DAY_SECONDS).describe('How long one run may take.'),
   monthlyBudget: cashInput.nullable().describe('Null for no cap of its own.'),
-  monthlyTokens: z.int().min(0).nullable().describe('A cap on model tokens, beside the one in dollars.'),
+  monthlyTokens: z
+    .int()
+    .min(0)
+    .max(1e15)
+    .nullable()
+    .describe('A cap on model tokens, beside the one in dollars.'),
 };
 
 export const newAgentSchema = z.strictObject({

@@ -1,13 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
+import { sql } from 'kysely';
 import { Refusal } from '#base/errors.ts';
 import { newId } from '#base/ids.ts';
 import type { Change } from '../actions/change.ts';
 import { notFound, type InCompany } from '../actions/lookup.ts';
 import { invalidField } from '../actions/validate.ts';
 import { agentSpend } from '../budgets/spend.ts';
-import { checkAgent, checkModelOf, checkReach } from '../governance/checks.ts';
+import { checkAgent, checkReach } from '../governance/checks.ts';
 import { isBelow } from '../governance/org-chart.ts';
 import { recordVersion, type Revision } from '../governance/versions.ts';
+import { checkModel } from '../meter/models.ts';
 import { stopRunOf } from '../runs/lifecycle.ts';
+import type { WakeReason } from '../runs/run.ts';
 import { rescheduleHeartbeats } from '../wakes/heartbeats.ts';
 import { lockForResume, wake } from '../wakes/wake.ts';
 import type { Agent, NewAgent } from './agent.ts';
@@ -60,7 +64,7 @@ export async function hireAgent(change: Change, agent: NewAgent, paused = false)
   checkReach(change, agent.runtime);
   await checkAgent(change, agent);
   if (paused) return insertAgent(change, { ...agent, status: 'paused', pausedFor: 'person' });
-  await checkModelOf(change, agent.runtime);
+  await checkModel(change, agent.runtime);
   return insertAgent(change, agent);
 }
 
@@ -73,8 +77,10 @@ export async function updateAgent(
 ): Promise<void> {
   const before = await readUnfiredAgent(change, id);
   const { runtime, heartbeats, reportsTo, jobDescription } = changes;
-  if (runtime) checkReach(change, runtime, before.runtime);
-  if (runtime) await checkModelOf(change, runtime, before.runtime);
+  if (runtime && !isDeepStrictEqual(runtime, before.runtime)) {
+    checkReach(change, runtime, before.runtime);
+    await checkModel(change, runtime);
+  }
   await checkAgent(change, { ...before, ...changes });
   if (reportsTo && (reportsTo === id || (await isBelow(change, reportsTo, id)))) {
     throw invalidField('reportsTo', 'would make the agent report to itself');
@@ -117,7 +123,19 @@ export function pauseAgent(change: Change, id: string, pausedFor: Agent['pausedF
   return stopAgent(change, id, { status: 'paused', pausedFor });
 }
 
-/** Wakes it if it has open tickets, since it slept through their wakes. */
+/** Its requests that were approved since its last run began. */
+async function unheardApprovals({ db }: Change, id: string): Promise<WakeReason[]> {
+  const lastStart = sql<Date>`(select started_at from runs where agent_id = ${id} order by id desc limit 1)`;
+  const approved = await db
+    .selectFrom('approvals')
+    .select('id')
+    .where((row) => row.and({ askerId: id, status: 'approved' }))
+    .where('decidedAt', '>', lastStart)
+    .execute();
+  return approved.map((approval) => ({ reason: 'approved', cause: `approval:${approval.id}` }));
+}
+
+/** Wakes it if it has open tickets or newly approved requests, since it slept through their wakes. */
 export async function resumeAgent(change: Change, id: string): Promise<void> {
   await lockForResume(change);
   await change.db
@@ -133,5 +151,6 @@ export async function resumeAgent(change: Change, id: string): Promise<void> {
     .limit(1)
     .executeTakeFirst();
   if (ticket) await wake(change, { id }, [{ reason: 'resumed', cause: `ticket:${ticket.id}` }]);
+  await wake(change, { id }, await unheardApprovals(change, id));
   await rescheduleHeartbeats(change);
 }

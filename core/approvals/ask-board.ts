@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
 import { Refusal } from '#base/errors.ts';
 import { newId } from '#base/ids.ts';
+import { refOf } from '../actions/actor.ts';
 import type { Change } from '../actions/change.ts';
 import { requiredText } from '../actions/fields.ts';
-import { lockCompany } from '../companies/company.ts';
+import { lockAsCaller } from '../governance/org-chart.ts';
 import type { Approval } from './approval.ts';
 import { readApproval, requestApproval } from './requests.ts';
 
@@ -22,10 +23,19 @@ export interface BoardRequest extends Pick<Approval, 'kind' | 'summary' | 'terms
   /** The asker's own words. A card shows them apart from the terms. */
   readonly rationale?: string;
   readonly lifeMs?: number;
+  /** The agent that Vigil itself asks for, outside a run. No cap applies. */
+  readonly asker?: { readonly id: string; readonly name: string };
 }
 
 /** An agent cannot bury the board in requests, nor wear it down with one that it has just refused. */
 async function checkAsker({ db }: Change, askerId: string, { kind, terms }: BoardRequest): Promise<void> {
+  const { standing } = await db
+    .selectFrom('agents')
+    .select('standing')
+    .where('id', '=', askerId)
+    .executeTakeFirstOrThrow();
+  if (standing !== 'staff')
+    throw new Refusal('forbidden', 'An agent may ask the board only once it is hired.');
   const recent = await db
     .selectFrom('approvals')
     .select(['status', 'reason'])
@@ -53,13 +63,26 @@ const alreadyWaiting = (): Refusal =>
  * Puts a request to the board. When an agent asks, approval wakes it, and any other end leaves it asleep until
  * its next briefing. It takes the company's lock, so take that first if you take others.
  */
-export async function askBoard(change: Change, request: BoardRequest): Promise<Approval> {
-  const askerId = change.actor.kind === 'agent' ? change.actor.id : null;
-  await lockCompany(change);
-  if (askerId !== null) await checkAsker(change, askerId, request);
+export async function askBoard(change: Change, { asker, ...request }: BoardRequest): Promise<Approval> {
+  const { actor } = change;
+  await lockAsCaller(change);
+  if (actor.kind === 'agent') await checkAsker(change, actor.id, request);
   const id = newId();
   const { subjectId = id, lifeMs = REQUEST_LIFE_MS } = request;
-  if (!(await requestApproval(change, { ...request, id, subjectId, lifeMs, askerId })))
-    throw alreadyWaiting();
+  const requestedBy = asker ? { kind: 'agent' as const, id: asker.id, name: asker.name } : refOf(actor);
+  const askerId = requestedBy.kind === 'agent' ? requestedBy.id : null;
+  const isNew = await requestApproval(change, { ...request, id, subjectId, lifeMs, requestedBy, askerId });
+  if (!isNew) throw alreadyWaiting();
   return readApproval(change, { id });
+}
+
+/** For `onApproved`: a refusal met while carrying out the terms means that the company has changed since. */
+export async function asAsked(carryOut: () => Promise<unknown>): Promise<void> {
+  try {
+    await carryOut();
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code === 'forbidden') throw error;
+    const why = error.message.replace(/\.?$/, '.');
+    throw new Refusal('conflict', `This can no longer be done as it was asked, so reject it. ${why}`);
+  }
 }

@@ -102,15 +102,34 @@ export async function goalsUpFrom(
   return goals;
 }
 
-export async function createGoal(
-  change: Change,
-  goal: z.output<typeof newGoalSchema>,
-): Promise<Omit<Goal, 'progress'>> {
+export type NewGoal = z.output<typeof newGoalSchema>;
+
+export async function checkGoal(change: Change, goal: NewGoal): Promise<void> {
   checkTarget(change.core, goal.target);
   await checkReference(change, 'parentId', 'goals', goal.parentId);
   if ((await goalsUpFrom(change, goal.parentId)).length >= NESTING_MAX) {
     throw invalidField('parentId', `goals nest at most ${NESTING_MAX} deep`);
   }
+}
+
+/** Refuses, naming the field, a goal that has been achieved or dropped. */
+export async function checkActive(
+  { db, companyId }: InCompany,
+  field: string,
+  goalId: string | null,
+): Promise<void> {
+  if (goalId === null) return;
+  const goal = await db
+    .selectFrom('goals')
+    .select(['title', 'status'])
+    .where((row) => row.and({ companyId, id: goalId }))
+    .executeTakeFirst();
+  if (goal && goal.status !== 'active')
+    throw invalidField(field, `the goal "${goal.title}" has been ${goal.status}`);
+}
+
+export async function createGoal(change: Change, goal: NewGoal): Promise<Omit<Goal, 'progress'>> {
+  await checkGoal(change, goal);
   return change.db
     .insertInto('goals')
     .values({

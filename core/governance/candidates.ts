@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import type { Change } from '../actions/change.ts';
 import { agentSchema, type Agent, type NewAgent } from '../agents/agent.ts';
+import type { Runtime } from '../agents/runtime.ts';
 import { insertAgent, readUnfiredAgent } from '../agents/staff.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
+import { checkModel, isDearer } from '../meter/models.ts';
 import { copySkills } from '../skills/library.ts';
-import { checkAgent, checkModelOf, checkReach } from './checks.ts';
+import { checkAgent, checkReach } from './checks.ts';
 
 export const CANDIDATES_MAX = 10;
 
@@ -48,6 +50,19 @@ async function checkRoom({ db, companyId }: Change, incumbent: Agent | undefined
   if (rival) throw new Refusal('conflict', `${rival.name} already shadows ${incumbent.name}.`);
 }
 
+/** A dearer model needs a person, so an agent's candidate costs no more than it or the incumbent does. */
+async function checkPrice(change: Change, runtime: Runtime, incumbent: Agent | undefined): Promise<void> {
+  const { actor } = change;
+  if (actor.kind !== 'agent') return;
+  const approved = [await readUnfiredAgent(change, actor.id), ...(incumbent ? [incumbent] : [])];
+  for (const agent of approved) if (!(await isDearer(change, agent.runtime, runtime))) return;
+  const names = approved.map(({ name }) => name).join(' or ');
+  throw new Refusal(
+    'forbidden',
+    `runtime.model: until it is hired, it may be no dearer than that of ${names}`,
+  );
+}
+
 /**
  * Adds an agent that works but is not hired. No person has seen it yet, so it reaches no further than whoever
  * creates it may grant, or than its incumbent does. The caller holds the company's lock.
@@ -60,7 +75,8 @@ export async function createCandidate(change: Change, candidacy: Candidacy): Pro
   const agent = { ...(incumbent && postOf(incumbent)), ...Object.fromEntries(given) } as NewAgent;
   await checkRoom(change, incumbent);
   checkReach(change, agent.runtime, incumbent?.runtime);
-  await checkModelOf(change, agent.runtime);
+  await checkModel(change, agent.runtime);
+  await checkPrice(change, agent.runtime, incumbent);
   await checkAgent(change, agent);
 
   const placing = { standing, sponsorId, succeedsId: incumbent?.id ?? null };

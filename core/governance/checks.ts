@@ -6,16 +6,7 @@ import { invalidField } from '../actions/validate.ts';
 import type { NewAgent } from '../agents/agent.ts';
 import { isLocal, type Runtime } from '../agents/runtime.ts';
 
-export interface ModelChoice {
-  readonly provider: string;
-  readonly model: string;
-}
-
-export function modelOf(runtime: Runtime): ModelChoice | undefined {
-  if (runtime.kind === 'builtin') return undefined;
-  const { provider, model } = runtime;
-  return provider === undefined || model === undefined ? undefined : { provider, model };
-}
+export { modelOf } from '../meter/models.ts';
 
 /** Whether it starts a program on the machine that all companies share, or sends a run's token elsewhere. */
 export const reachesOutside = (runtime: Runtime): boolean => isLocal(runtime) || runtime.kind === 'http';
@@ -38,17 +29,6 @@ export function checkReach({ actor }: Change, runtime: Runtime, granted?: Runtim
     );
   }
   if (hasNetwork(runtime) && !hasNetwork(granted)) throw operatorOnly('let an agent reach the network');
-}
-
-/** Refuses a model that cannot be metered, unless the agent had it `before`. */
-export async function checkModelOf(change: Change, runtime: Runtime, before?: Runtime): Promise<void> {
-  if (runtime.kind === 'builtin') return;
-  if ((runtime.provider === undefined) !== (runtime.model === undefined)) {
-    throw invalidField('runtime', 'must have both provider and model, or neither');
-  }
-  const choice = modelOf(runtime);
-  if (!choice || (before && isDeepStrictEqual(choice, modelOf(before)))) return;
-  await Promise.resolve(change); // CHECKMODEL
 }
 
 async function checkManager({ db, companyId }: Change, id: string): Promise<void> {

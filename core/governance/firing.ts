@@ -6,7 +6,9 @@ import type { Agent } from '../agents/agent.ts';
 import { readUnfiredAgent, stopAgent } from '../agents/staff.ts';
 import { withdrawRequestsOf } from '../approvals/requests.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
+import { copyNotes } from '../notes/notes.ts';
 import { copySkills } from '../skills/library.ts';
+import { handOverTickets } from '../tickets/hand-over.ts';
 import { rescheduleHeartbeats } from '../wakes/heartbeats.ts';
 
 export interface Grounds {
@@ -28,15 +30,18 @@ async function endCandidaciesOf(change: Change, agent: Agent, cause: string | un
 }
 
 /** A candidate's tickets were only a test of it, so nobody inherits them. */
-async function passOnTickets(change: Change, agent: Agent, heirId: string | null): Promise<string[]> {
-  const open = await change.db
-    .selectFrom('tickets')
-    .select('id')
-    .where('assigneeId', '=', agent.id)
+async function cancelTicketsOf(change: Change, agentId: string): Promise<string[]> {
+  const cancelled = await change.db
+    .updateTable('tickets')
+    .set({ status: 'cancelled', checkoutRunId: null, updatedAt: new Date() })
+    .where('assigneeId', '=', agentId)
     .where('status', 'not in', ['done', 'cancelled'])
+    .returning('id')
     .execute();
-  await Promise.resolve(heirId); // HANDOVER
-  return open.map(({ id }) => id);
+  for (const { id } of cancelled) {
+    change.record('tickets.update', { subject: `ticket:${id}`, data: { status: 'cancelled' } });
+  }
+  return cancelled.map(({ id }) => id);
 }
 
 /** Ends an agent's employment, and notes what went to whom so that it can be undone. Audits nothing itself. */
@@ -58,6 +63,9 @@ export async function removeFromPost(
     .where('status', '!=', 'fired')
     .returning('id')
     .execute();
+  const ticketIds = await (agent.standing === 'staff'
+    ? handOverTickets(change, agent.id, heirId)
+    : cancelTicketsOf(change, agent.id));
   await db
     .insertInto('firings')
     .values({
@@ -67,7 +75,8 @@ export async function removeFromPost(
       successorId,
       heirId,
       reportIds: reports.map(({ id }) => id),
-      ticketIds: await passOnTickets(change, agent, heirId),
+      ticketIds,
+      pausedFor: agent.pausedFor,
       reason,
       firedBy: JSON.stringify(refOf(change.actor)),
     })
@@ -117,7 +126,7 @@ export async function handOverPost(
     .where('id', '=', toId)
     .execute();
   await removeFromPost(change, from, toId, grounds);
-  // COPYNOTES
+  await copyNotes(change, from.id, toId);
   await copySkills(change, from.id, toId);
   await change.core.registry.roles.get(from.role)?.onReplace?.(change, from.id, toId);
   await rescheduleHeartbeats(change);

@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely';
 import type { Json } from '#base/database/database.ts';
 import type { ActorRef } from '../actions/actor.ts';
+import type { Agent } from '../agents/agent.ts';
 import type { CompanyRow } from '../schema/tables.ts';
 
 declare module '#base/database/database.ts' {
@@ -21,6 +22,7 @@ declare module '#base/database/database.ts' {
       heirId: string | null;
       reportIds: string[];
       ticketIds: string[];
+      pausedFor: Agent['pausedFor'];
       reason: string;
       firedBy: Json<ActorRef>;
       undoneAt: Date | null;

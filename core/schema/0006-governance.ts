@@ -25,6 +25,7 @@ create table firings (
   heir_id uuid,
   report_ids uuid[] not null,
   ticket_ids uuid[] not null,
+  paused_for text,
   reason text not null,
   fired_by jsonb not null,
   created_at timestamptz not null default now(),
