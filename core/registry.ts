@@ -7,6 +7,7 @@ import type { Core } from './core.ts';
 import type { Measure } from './goals/goal.ts';
 import type { ReviewMeasure } from './reviews/measure.ts';
 import type { TemplateSection } from './templates/template.ts';
+import type { LiveKeyCheck } from './workspaces/live-key-check.ts';
 
 /** Repeated by the sweeper, in any number of processes at once. */
 export interface Chore {
@@ -24,6 +25,7 @@ export interface Extension {
   readonly reviewMeasures?: readonly ReviewMeasure[];
   readonly templateSections?: readonly TemplateSection[];
   readonly briefingSections?: readonly BriefingSection[];
+  readonly liveKeyChecks?: readonly LiveKeyCheck[];
   readonly chores?: readonly Chore[];
 }
 
@@ -46,6 +48,7 @@ export function createRegistry(extensions: readonly Extension[]): Registry {
     reviewMeasures: byName(extensions.flatMap((each) => each.reviewMeasures ?? [])),
     templateSections: byName(extensions.flatMap((each) => each.templateSections ?? [])),
     briefingSections: byName(extensions.flatMap((each) => each.briefingSections ?? [])),
+    liveKeyChecks: byName(extensions.flatMap((each) => each.liveKeyChecks ?? [])),
     chores: byName(extensions.flatMap((each) => each.chores ?? [])),
   };
 }

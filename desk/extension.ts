@@ -37,6 +37,7 @@ import {
   updateVenue,
 } from './venues/actions.ts';
 import { checkKalshiDemo, diagnoseVenues } from './venues/doctor.ts';
+import { liveVenueKey } from './venues/live-key.ts';
 
 const tradingExtension: Extension = {
   actions: [
@@ -62,6 +63,7 @@ const tradingExtension: Extension = {
   approvalKinds: [orderApproval],
   measures: deskMeasures,
   templateSections: [deskSection],
+  liveKeyChecks: [liveVenueKey],
 };
 
 export const deskExtensions: readonly Extension[] = [

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineQuery } from '../actions/action.ts';
+import { barToUnconfined, lackOfConfinement } from '../workspaces/unconfined.ts';
 
 export const getMachine = defineQuery({
   name: 'machine.get',
@@ -10,13 +11,22 @@ export const getMachine = defineQuery({
   output: z
     .object({
       confinement: z.object({
-        available: z.boolean().describe('When false, a `process` agent can reach all that Vigil can.'),
+        available: z.boolean().describe("When false, an agent's program can reach all that Vigil can."),
         reason: z.string().nullable().describe('Why it is not available.'),
       }),
+      localCodeBar: z
+        .enum(['live-key', 'provider-key'])
+        .nullable()
+        .describe(
+          "Why agents' programs are refused on a machine that cannot confine: a company has a key to real money, or has a model key and has not allowed them.",
+        ),
     })
     .meta({ id: 'Machine' }),
-  async handler() {
-    const { confinementStatus } = await import('#base/confinement/index.ts');
-    return { confinement: { reason: null, ...(await confinementStatus()) } };
+  async handler({ core }) {
+    const reason = (await lackOfConfinement()) ?? null;
+    return {
+      confinement: { available: reason === null, reason },
+      localCodeBar: reason === null ? null : await barToUnconfined(core),
+    };
   },
 });

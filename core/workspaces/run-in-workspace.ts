@@ -1,7 +1,7 @@
-import { spawnConfined } from '#base/confinement/index.ts';
 import type { Core } from '../core.ts';
-import { makeFolder, workFolder, type TicketKey } from './folders.ts';
-import { endingOf } from './output.ts';
+import type { TicketKey } from './folders.ts';
+import { endingOf, type Lines } from './output.ts';
+import { spawnInWorkspace } from './spawn.ts';
 
 const OUTPUT_LENGTH_MAX = 20_000;
 const FLOOD_LENGTH = 1_000_000;
@@ -22,20 +22,9 @@ export async function runInWorkspace(
   ticket: TicketKey,
   { command, args, signal }: Check,
 ): Promise<{ code: number | null; output: string }> {
-  const tree = await spawnConfined({
-    command,
-    args,
-    env: { LANG: 'C.UTF-8', VIGIL_TICKET_ID: ticket.ticketId },
-    workspace: makeFolder(workFolder(core.dataDir, ticket)),
-    home: '/tmp',
-    hiddenPaths: [core.dataDir],
-  });
-  tree.stdin.end();
-  if (signal.aborted) tree.kill();
-  signal.addEventListener('abort', tree.kill);
   let output = '';
   let printed = 0;
-  const { code } = await endingOf(tree, {
+  const lines: Lines = {
     append(_stream, line) {
       printed += line.length + 1;
       output += `${line}\n`;
@@ -44,6 +33,10 @@ export async function runInWorkspace(
     get isFull() {
       return printed > FLOOD_LENGTH;
     },
-  }).finally(() => signal.removeEventListener('abort', tree.kill));
+  };
+  const visit = { signal, say: (line: string): void => lines.append('err', line) };
+  const tree = await spawnInWorkspace(core, ticket, visit, { command, args, env: {}, home: '/tmp' });
+  tree.stdin.end();
+  const { code } = await endingOf(tree, lines);
   return { code, output: output.slice(-OUTPUT_LENGTH_MAX).replaceAll('\0', '\uFFFD').toWellFormed() };
 }

@@ -1,7 +1,11 @@
-import { confinementStatus, spawnConfined, type ProcessTree } from '#base/confinement/index.ts';
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { ProcessTree } from '#base/confinement/index.ts';
 import { isLocal } from '#core/agents/runtime.ts';
+import { gatewayEnv } from '#core/meter/gateway-env.ts';
 import { writeSkills } from '#core/skills/delivery.ts';
-import { homeFolder, makeFolder, workFolder } from '#core/workspaces/folders.ts';
+import { homeFolder, makeFolder, removeFolder, workFolder } from '#core/workspaces/folders.ts';
+import { spawnInWorkspace } from '#core/workspaces/spawn.ts';
 import type { Assignment } from './runtime.ts';
 
 export { follow, outcomeOf } from '#core/workspaces/output.ts';
@@ -18,6 +22,8 @@ export interface Program {
   readonly args: readonly string[];
   /** Added to what every local program gets. */
   readonly env?: Readonly<Record<string, string>>;
+  /** For a program that is given no prompt. `VIGIL_BRIEFING` names the file that holds it. */
+  readonly briefing?: string;
   /** Where in its home the program looks for skills. */
   readonly skillsFolder?: string;
   /** Such as the folder that the program is installed in. */
@@ -31,6 +37,26 @@ export function workspaceFor({ machine, run: { actor, ticketId } }: Assignment):
   return { home, cwd: ticketId ? makeFolder(workFolder(machine.dataDir, { companyId, ticketId })) : home };
 }
 
+/** Puts the run's briefing and the agent's skills in its home, and gives the variables that name them. */
+async function deliver(
+  { core, run: { actor } }: Assignment,
+  home: string,
+  { briefing, skillsFolder = '.vigil/skills' }: Program,
+): Promise<Record<string, string>> {
+  const env: Record<string, string> = {};
+  if (briefing !== undefined) {
+    const folder = path.join(home, '.vigil');
+    // The agent may have left a link here, which would lead our write out of its home.
+    await removeFolder(folder);
+    await mkdir(folder);
+    env.VIGIL_BRIEFING = path.join(folder, 'briefing.md');
+    await writeFile(env.VIGIL_BRIEFING, briefing, { flag: 'wx' });
+  }
+  const skills = await writeSkills({ db: core.db, companyId: actor.companyId }, actor.id, home, skillsFolder);
+  if (skills > 0) env.VIGIL_SKILLS = path.join(home, skillsFolder);
+  return env;
+}
+
 /**
  * Starts a run's program, confined, and kills it when the run must stop. The caller ends its input, reads both of
  * its outputs and awaits `exited`, which includes saving the ticket's work.
@@ -38,40 +64,28 @@ export function workspaceFor({ machine, run: { actor, ticketId } }: Assignment):
 export async function spawnLocal(assignment: Assignment, program: Program): Promise<ProcessTree> {
   const { core, machine, run, log, signal } = assignment;
   const { actor, token, ticketId, runtime } = run;
-  const { command, args, env, readableFolders, skillsFolder = '.vigil/skills' } = program;
-  const confinement = await confinementStatus();
-  if (!confinement.available) {
-    log.append(
-      'err',
-      `Vigil cannot confine this command, because ${confinement.reason}. It can reach all that Vigil can, the secret key and the database included.`,
-    );
-  }
-  const { cwd, home } = workspaceFor(assignment);
-  const skills = await writeSkills({ db: core.db, companyId: actor.companyId }, actor.id, home, skillsFolder);
-  const tree = await spawnConfined({
-    command,
-    args,
+  const { id, name, runId, companyId } = actor;
+  const { home } = workspaceFor(assignment);
+  const url = `http://127.0.0.1:${machine.apiPort}`;
+  const visit = { author: { id, name, runId }, signal, say: (line: string): void => log.append('err', line) };
+  return spawnInWorkspace(core, ticketId === null ? undefined : { companyId, ticketId }, visit, {
+    command: program.command,
+    args: program.args,
     env: {
-      LANG: 'C.UTF-8',
-      VIGIL_URL: `http://127.0.0.1:${machine.apiPort}`,
+      VIGIL_URL: url,
       VIGIL_TOKEN: token,
-      VIGIL_COMPANY_ID: actor.companyId,
-      VIGIL_AGENT_ID: actor.id,
-      VIGIL_RUN_ID: actor.runId,
-      ...(ticketId && { VIGIL_TICKET_ID: ticketId }),
-      ...(skills > 0 && { VIGIL_SKILLS: `${home}/${skillsFolder}` }),
-      ...env,
+      VIGIL_COMPANY_ID: companyId,
+      VIGIL_AGENT_ID: id,
+      VIGIL_RUN_ID: runId,
+      ...gatewayEnv(url, token, runtime),
+      ...(await deliver(assignment, home, program)),
+      ...program.env,
     },
-    workspace: cwd,
     home,
     writableFolders: [home],
-    readableFolders,
-    hiddenPaths: [machine.dataDir],
+    readableFolders: program.readableFolders,
     network: isLocal(runtime) && runtime.network,
     apiSocketPath: await machine.apiSocketPath(),
     apiPort: machine.apiPort,
   });
-  if (signal.aborted) tree.kill();
-  signal.addEventListener('abort', () => tree.kill());
-  return tree;
 }

@@ -59,6 +59,7 @@ test("the environment holds nothing of the server's, and the log does not give t
     VIGIL_COMPANY_ID: company.companyId,
     VIGIL_AGENT_ID: run.agentId,
     VIGIL_RUN_ID: run.id,
+    VIGIL_BRIEFING: expect.stringContaining(`${run.agentId}/.vigil/briefing.md`),
   });
 });
 
@@ -138,6 +139,9 @@ describeNeeding(['bubblewrap'], 'where code can be confined', () => {
       [],
       [{ text: 'own' }],
     ]);
-    expect(await vigil.api.get('/machine')).toEqual({ confinement: { available: true, reason: null } });
+    expect(await vigil.api.get('/machine')).toEqual({
+      confinement: { available: true, reason: null },
+      localCodeBar: null,
+    });
   });
 });

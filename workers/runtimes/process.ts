@@ -1,4 +1,5 @@
 import type { RuntimeOf } from '#core/agents/runtime.ts';
+import { briefingFor, briefingText } from '#core/briefing/briefing.ts';
 import { outcomeOf, spawnLocal } from './local.ts';
 import type { Assignment } from './runtime.ts';
 
@@ -7,7 +8,8 @@ export async function runProcess(
   assignment: Assignment,
   { command, args }: RuntimeOf<'process'>,
 ): Promise<string> {
-  const tree = await spawnLocal(assignment, { command, args });
+  const briefing = briefingText(await briefingFor(assignment.core, assignment.run));
+  const tree = await spawnLocal(assignment, { command, args, briefing });
   tree.stdin.end();
   return outcomeOf(tree, assignment.log);
 }

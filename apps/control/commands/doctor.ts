@@ -15,18 +15,25 @@ interface DoctorOptions {
   readonly json?: boolean;
 }
 
+const consequences = {
+  none: 'They run unconfined, and can reach all that Vigil can.',
+  'live-key': 'They are refused, since a company has a key to real money.',
+  'provider-key':
+    'They are refused until an owner of each company with a model key allows them, in Settings.',
+};
+
 async function checkMachine(server: Client): Promise<Finding> {
-  const { confinement } = await server.request<{
+  const { confinement, localCodeBar } = await server.request<{
     confinement: { available: boolean; reason: string | null };
+    localCodeBar: 'live-key' | 'provider-key' | null;
   }>('GET', '/machine');
   if (confinement.available)
     return { check: 'Confinement', status: 'ok', detail: "Agents' programs run confined." };
-  const detail = `Agents' programs cannot be confined: ${confinement.reason}.`;
   return {
     check: 'Confinement',
     status: 'warning',
-    detail,
-    remedy: 'Install bubblewrap, and restart Vigil.',
+    detail: `Agents' programs cannot be confined: ${confinement.reason}. ${consequences[localCodeBar ?? 'none']}`,
+    remedy: 'Run Vigil on Linux with bubblewrap installed.',
   };
 }
 

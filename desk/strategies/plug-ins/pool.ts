@@ -3,8 +3,7 @@ import type { Context } from '#core/actions/action.ts';
 import type { Core } from '#core/core.ts';
 import type { Known } from '#strategies/pricing/input.ts';
 import type { PricingResult } from '#strategies/pricing/run.ts';
-import { venues } from '#markets/venues.ts';
-import { keyNameOf } from '../../venues/venue.ts';
+import { liveVenueKey } from '../../venues/live-key.ts';
 import type { Edition } from '../edition.ts';
 import type { Manifest } from '../manifest.ts';
 import { readSource } from '../roster.ts';
@@ -44,14 +43,7 @@ function poolOf(core: Core): Pool {
 async function requireSafeMachine({ core, db }: Context): Promise<void> {
   const confinement = await (await import('#base/confinement/index.ts')).confinementStatus();
   if (confinement.available) return;
-  const keys = await db
-    .selectFrom('secrets')
-    .innerJoin('deskVenues', 'deskVenues.companyId', 'secrets.companyId')
-    .select(['name', 'venue'])
-    .where('name', 'in', venues.map(keyNameOf))
-    .where('simulated', '=', false)
-    .execute();
-  if (!keys.some(({ name, venue }) => name === keyNameOf(venue))) return;
+  if (!(await liveVenueKey.isHeld(db))) return;
   const pool = poolOf(core);
   for (const key of pool.kept.keys()) drop(pool, key);
   throw new Refusal(
