@@ -34,6 +34,8 @@ export interface Role {
   readonly tools?: readonly string[];
   /** Whether a heartbeat has anything for it to do that its run at `since` did not see. */
   readonly hasWork?: (context: Context<AgentActor>, since: Date | undefined) => Promise<boolean>;
+  /** How many paid runs in a row without a result pause it. Higher than 5 for a role that often rightly does nothing. */
+  readonly unproductiveRunsMax?: number;
   /** When an agent in this role is paused or fired. */
   readonly onStop?: (change: Change, agentId: string) => Promise<void>;
   /** When a successor takes over from an agent in this role, and again the other way round if that is undone. */

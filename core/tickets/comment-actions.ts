@@ -1,16 +1,14 @@
 import { z } from 'zod';
-import { newId } from '#base/ids.ts';
 import { defineCommand, defineQuery } from '../actions/action.ts';
-import { actorRefSchema, refOf } from '../actions/actor.ts';
-import { clientId, id, requiredText, time } from '../actions/fields.ts';
+import { clientId, id, requiredText } from '../actions/fields.ts';
 import { pageOf, paging, readPage } from '../actions/paging.ts';
 import { can } from '../actions/permissions.ts';
-import { wakeAssignee } from './actions.ts';
+import { lockCompany } from '../companies/company.ts';
+import { commentSchema, insertComment } from './comment.ts';
+import { checkCandidate } from './delegation.ts';
+import { callAssignee } from './queue.ts';
+import { noteResult } from './results.ts';
 import { readTicket } from './ticket.ts';
-
-const commentSchema = z
-  .object({ id, ticketId: id, body: z.string(), author: actorRefSchema, createdAt: time })
-  .meta({ id: 'Comment' });
 
 export const commentActions = [
   defineQuery({
@@ -35,14 +33,22 @@ export const commentActions = [
     input: z.strictObject({ id, body: requiredText(100_000), clientId: clientId.optional() }),
     output: commentSchema,
     async handler(change, input) {
+      await lockCompany(change);
       const ticket = await readTicket(change, input.id);
-      await wakeAssignee(change, ticket, 'comment');
-      const author = JSON.stringify(refOf(change.actor));
-      return change.db
-        .insertInto('comments')
-        .values({ id: newId(), companyId: change.companyId, ticketId: ticket.id, body: input.body, author })
-        .returningAll()
-        .executeTakeFirstOrThrow();
+      if (change.actor.kind === 'agent') {
+        checkCandidate(change.actor, ticket);
+        const last = await change.db
+          .selectFrom('comments')
+          .select('author')
+          .where('ticketId', '=', ticket.id)
+          .orderBy('id', 'desc')
+          .limit(1)
+          .executeTakeFirst();
+        // To answer a person is a result, and to talk to itself or another agent is not.
+        if (last?.author.kind === 'person') await noteResult(change);
+      }
+      await callAssignee(change, ticket, 'comment');
+      return insertComment(change, ticket.id, input.body);
     },
   }),
 ];

@@ -1,5 +1,7 @@
+import { sql, type SqlBool } from 'kysely';
 import type { InCompany } from '../actions/lookup.ts';
 import type { WakeReason } from '../runs/run.ts';
+import { inFlight, owedATurn, queued, workable } from './queue.ts';
 
 /** The one ticket that a run is for: that in flight, else one that woke it, else the oldest that waits. */
 export async function ticketInFocus(
@@ -7,17 +9,23 @@ export async function ticketInFocus(
   agentId: string,
   wakes: readonly WakeReason[],
 ): Promise<string | null> {
-  const open = await db
+  // Most runs have no ticket, and this is much cheaper to plan than the choice.
+  const first = db
     .selectFrom('tickets')
-    .select(['id', 'status'])
+    .select('id')
     .where('assigneeId', '=', agentId)
-    .where('status', 'in', ['todo', 'in_progress'])
+    .where(queued)
+    .limit(1);
+  if (!(await first.executeTakeFirst())) return null;
+
+  const causes = wakes.flatMap(({ cause }) => (cause?.startsWith('ticket:') ? [cause] : []));
+  const wokeIt = sql<SqlBool>`('ticket:' || tickets.id = any(${causes}::text[]))`;
+  const chosen = await first
+    .where((row) => row.or([wokeIt, owedATurn, workable]))
+    .orderBy(inFlight, 'desc')
+    .orderBy(wokeIt, 'desc')
+    .orderBy(owedATurn, 'desc')
     .orderBy('id')
-    .execute();
-  const causes = new Set(wakes.map(({ cause }) => cause));
-  const chosen =
-    open.find(({ status }) => status === 'in_progress') ??
-    open.find(({ id }) => causes.has(`ticket:${id}`)) ??
-    open[0];
+    .executeTakeFirst();
   return chosen?.id ?? null;
 }

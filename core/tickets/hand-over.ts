@@ -1,25 +1,42 @@
 import type { Change } from '../actions/change.ts';
-import { wake } from '../wakes/wake.ts';
+import { callAssignee } from './queue.ts';
+import { isBeingChecked, readTicket } from './ticket.ts';
 
 /**
  * Gives an agent's open tickets to another, or to nobody, and returns their ids.
- * The caller holds the company's lock, and has already made the successor active.
+ * The caller holds the company's lock, and has already made the heir active.
  */
 export async function handOverTickets(
   change: Change,
   fromId: string,
   toId: string | null,
 ): Promise<string[]> {
-  const moved = await change.db
+  const { db, companyId } = change;
+  const moved = await db
     .updateTable('tickets')
-    .set({ assigneeId: toId, checkoutRunId: null, updatedAt: new Date() })
-    .where((row) => row.and({ companyId: change.companyId, assigneeId: fromId }))
+    .set((row) => ({
+      assigneeId: toId,
+      // The heir may have a ticket in flight already, or be a manager.
+      status: row
+        .case('status')
+        .when('in_progress')
+        .then('todo' as const)
+        .else(row.ref('status'))
+        .end(),
+      checkoutRunId: null,
+      attempts: 0,
+      updatedAt: new Date(),
+    }))
+    .where((row) => row.and({ companyId, assigneeId: fromId }))
     .where('status', 'not in', ['done', 'cancelled'])
-    .returning('id')
+    .returningAll()
     .execute();
-  for (const { id } of moved)
-    change.record('tickets.handOver', { subject: `ticket:${id}`, data: { fromId, toId } });
-  const reasons = moved.map(({ id }) => ({ reason: 'assigned', cause: `ticket:${id}` }));
-  if (toId !== null) await wake(change, { id: toId }, reasons);
+  for (const ticket of moved) {
+    change.record('tickets.handOver', { subject: `ticket:${ticket.id}`, data: { fromId, toId } });
+    if (isBeingChecked(ticket.status)) continue;
+    if (toId !== null) await callAssignee(change, ticket, 'assigned');
+    else if (ticket.parentId !== null)
+      await callAssignee(change, await readTicket(change, ticket.parentId), 'sub-ticket-blocked');
+  }
   return moved.map(({ id }) => id);
 }

@@ -145,18 +145,23 @@ describe('wakes', () => {
   test('two agents that answer each other stop, and a person can start them again', async () => {
     const company = await newCompany(vigil);
     const agents = await times(2, () => hirePuppet(company));
-    const { id } = await company.post('/tickets', { title: 'Yours', assigneeId: agents[0].id });
+    const tickets = [];
+    for (const agent of agents) {
+      tickets.push(await company.post('/tickets', { title: 'Yours', assigneeId: agent.id }));
+      await (await nextRun(vigil, company, agent)).finish();
+    }
+    await company.post(`/tickets/${tickets[0].id}/comments`, { body: 'Talk it over' });
     for (let turn = 0; turn <= WAKE_DEPTH_MAX; turn++) {
       const run = await nextRun(vigil, company, agents[turn % 2]);
       expect(await auditOf(company, 'wakes.drop')).toEqual([]);
-      await run.api.patch(`/tickets/${id}`, { assigneeId: agents[1 - (turn % 2)].id });
+      await run.api.post(`/tickets/${tickets[1 - (turn % 2)].id}/comments`, { body: 'What do you think?' });
       await run.finish();
     }
     expect(await auditOf(company, 'wakes.drop')).toMatchObject([{ subject: `agent:${agents[1].id}` }]);
     expect(await waitingWakes(vigil, agents[1].id)).toEqual([]);
-    expect(await company.list('/runs')).toHaveLength(9);
+    expect(await company.list('/runs')).toHaveLength(11);
 
-    await company.post(`/tickets/${id}/comments`, { body: 'Carry on' });
+    await company.post(`/tickets/${tickets[1].id}/comments`, { body: 'Carry on' });
     await nextRun(vigil, company, agents[1]);
   });
 

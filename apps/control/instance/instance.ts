@@ -9,6 +9,7 @@ import { ensureOperator, provisionToken } from '#core/people/people.ts';
 import { makeSignInLink } from '#core/people/person-actions.ts';
 import { finishLostRuns } from '#core/runs/lifecycle.ts';
 import { startSweeper } from '#core/sweeper.ts';
+import { startVerifiers } from '#core/tickets/verifiers.ts';
 import { releaseLeasesOf } from '#desk/engine/lease.ts';
 import { startOddsPoller } from '#desk/sportsbooks/poller.ts';
 import { startAgentWorkers } from '#workers/agents.ts';
@@ -53,6 +54,7 @@ async function startWork(stack: AsyncDisposableStack, core: Core, machine: Machi
     startSweeper(core),
     hostEngines(core, workerId),
     startOddsPoller(core),
+    startVerifiers(core),
     startAgentWorkers(core, machine, workerId),
   ]) {
     stack.defer(() => part.stop());
