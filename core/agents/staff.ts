@@ -9,6 +9,7 @@ import { agentSpend } from '../budgets/spend.ts';
 import { checkAgent, checkReach } from '../governance/checks.ts';
 import { isBelow } from '../governance/org-chart.ts';
 import { recordVersion, type Revision } from '../governance/versions.ts';
+import { wakeForUnreadMessages } from '../messages/delivery.ts';
 import { checkModel } from '../meter/models.ts';
 import { stopRunOf } from '../runs/lifecycle.ts';
 import type { WakeReason } from '../runs/run.ts';
@@ -135,7 +136,7 @@ async function unheardApprovals({ db }: Change, id: string): Promise<WakeReason[
   return approved.map((approval) => ({ reason: 'approved', cause: `approval:${approval.id}` }));
 }
 
-/** Wakes it if it has open tickets or newly approved requests, since it slept through their wakes. */
+/** Wakes it if it has open tickets, newly approved requests or unread messages, since it slept through their wakes. */
 export async function resumeAgent(change: Change, id: string): Promise<void> {
   await lockForResume(change);
   await change.db
@@ -152,5 +153,6 @@ export async function resumeAgent(change: Change, id: string): Promise<void> {
     .executeTakeFirst();
   if (ticket) await wake(change, { id }, [{ reason: 'resumed', cause: `ticket:${ticket.id}` }]);
   await wake(change, { id }, await unheardApprovals(change, id));
+  await wakeForUnreadMessages(change, id);
   await rescheduleHeartbeats(change);
 }
