@@ -1,3 +1,4 @@
+import type { Tables } from '#base/database/database.ts';
 import { describeCash } from '#base/money/index.ts';
 import type { InCompany } from '../actions/lookup.ts';
 import type { Agent } from '../agents/agent.ts';
@@ -81,6 +82,15 @@ export async function readBudgets({ db, companyId }: InCompany, agentId?: string
 export function budgetsOver(agent: AgentBudget, { company, agents }: Budgets): Budget[] {
   const sponsor = agent.sponsorId === null ? [] : agents.filter(({ id }) => id === agent.sponsorId);
   return [agent, ...sponsor, company];
+}
+
+export type Reservation = Omit<Tables['reservations'], 'createdAt' | 'leaseUntil'>;
+
+/** What the calls under way in a company hold of one of its budgets. */
+export function reservedIn({ id }: Budget, unit: Unit, outstanding: readonly Reservation[]): number {
+  return outstanding
+    .filter(({ companyId, agentId, sponsorId }) => [companyId, agentId, sponsorId].includes(id))
+    .reduce((sum, { amount, tokens }) => sum + (unit === 'dollars' ? amount : tokens), 0);
 }
 
 /** A cap of zero still lets an agent that costs nothing run. */

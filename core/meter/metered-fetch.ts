@@ -1,6 +1,7 @@
 import { addAbortListener } from 'node:events';
 import { messageOf, Refusal } from '#base/errors.ts';
 import type { AgentActor } from '../actions/actor.ts';
+import type { Reservation } from '../budgets/budget.ts';
 import { tokensIn } from '../budgets/cost.ts';
 import type { Core } from '../core.ts';
 import { holdRun } from '../runs/run-tokens.ts';
@@ -12,7 +13,6 @@ import type { Provider } from './providers.ts';
 import { refusalResponse } from './refusals.ts';
 import { parseFields, relayStream } from './relay.ts';
 import { COUNT_PATH, readRequest, type ModelRequest } from './request.ts';
-import type { Reservation } from './reserve.ts';
 import { hold, inFull, type Charge } from './settle.ts';
 import { openUpstream, passOn, readWhole, type Upstream } from './upstream.ts';
 
@@ -127,7 +127,8 @@ export function meteredFetch(core: Core, actor: AgentActor): typeof fetch {
     // A request's own signal follows the caller's only for as long as the request is kept.
     const signal = init?.signal ?? request.signal;
     const { promise: aborted, reject } = Promise.withResolvers<never>();
-    using _listener = addAbortListener(signal, () => reject(signal.reason));
+    using stack = new DisposableStack();
+    stack.use(addAbortListener(signal, () => reject(signal.reason)));
     try {
       return await Promise.race([meter(core, actor, request, signal), aborted]);
     } catch (error) {

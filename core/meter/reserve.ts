@@ -1,16 +1,9 @@
 import { sql } from 'kysely';
-import type { Tables } from '#base/database/database.ts';
 import { newId } from '#base/ids.ts';
 import type { AgentActor } from '../actions/actor.ts';
 import { makeChange } from '../actions/change.ts';
-import {
-  budgetsOver,
-  describeAmount,
-  readBudgets,
-  units,
-  type Budget,
-  type Unit,
-} from '../budgets/budget.ts';
+import { budgetsOver, describeAmount, readBudgets, reservedIn, units } from '../budgets/budget.ts';
+import type { Budget, Reservation, Unit } from '../budgets/budget.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
 import { noteShortfall } from '../budgets/shortfalls.ts';
 import { lockCompany } from '../companies/company.ts';
@@ -21,8 +14,6 @@ import type { WorstCase } from './price.ts';
 
 export const RESERVATION_LEASE_MS = 15_000;
 export const leaseEnd = sql<Date>`now() + ${RESERVATION_LEASE_MS} * interval '1 millisecond'`;
-
-export type Reservation = Omit<Tables['reservations'], 'createdAt' | 'leaseUntil'>;
 
 export interface Wanted extends ModelName {
   readonly worstCase: WorstCase;
@@ -46,13 +37,10 @@ interface Limit {
 }
 
 function limitsOf(budget: Budget, outstanding: readonly Reservation[], worstCase: WorstCase): Limit[] {
-  const held = outstanding.filter((each) =>
-    [each.companyId, each.agentId, each.sponsorId].includes(budget.id),
-  );
   return units.flatMap((unit) => {
     const { cap, spent } = budget[unit];
     if (cap === null) return [];
-    const reserved = held.reduce((sum, each) => sum + (unit === 'dollars' ? each.amount : each.tokens), 0);
+    const reserved = reservedIn(budget, unit, outstanding);
     const outputWithin = (room: number): number =>
       unit === 'dollars' ? worstCase.outputWithin(room) : room - worstCase.inputTokens;
     return [

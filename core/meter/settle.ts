@@ -4,9 +4,10 @@ import { notify } from '#base/database/notifications.ts';
 import { systemActor } from '../actions/actor.ts';
 import { makeChange, type Change } from '../actions/change.ts';
 import { afterBooking, lockForBooking, recordCost } from '../budgets/book.ts';
+import type { Reservation } from '../budgets/budget.ts';
 import type { Cost } from '../budgets/cost.ts';
 import type { Core } from '../core.ts';
-import { leaseEnd, RESERVATION_LEASE_MS, type Reservation } from './reserve.ts';
+import { leaseEnd, RESERVATION_LEASE_MS } from './reserve.ts';
 
 const SETTLE_PAUSES_MS = [0, 250, 1_000, 4_000, 10_000];
 

@@ -3,6 +3,7 @@
   import type { Approval, Page } from '#lib/api/types.ts';
   import Queue from '#lib/approvals/Queue.svelte';
   import { describeDecision, statusLabels } from '#lib/approvals/status.ts';
+  import BudgetWarnings from '#lib/budgets/BudgetWarnings.svelte';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import { asksForEveryOrder } from '#lib/desk/limits.ts';
   import { LivePages } from '#lib/live/pages.svelte.ts';
@@ -30,6 +31,7 @@
 </script>
 
 <PageHeader title="Inbox" />
+<BudgetWarnings />
 <Queue>
   {#snippet empty()}
     <div class="card">
