@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import type { Api } from '#testing/api.ts';
 import { useInstance } from '#testing/instance.ts';
 import { auditOf, finishedRun, hire, newCompany, newPerson, query, refusal } from '../company.fixtures.ts';
-import { runningAgent, times } from '../company.fixtures.ts';
+import { runningAgent, times, waitingWakes } from '../company.fixtures.ts';
 import { resumeAgentsWithRoom } from './enforce.ts';
 
 const vigil = useInstance();
@@ -194,5 +194,71 @@ describe('a request to raise a budget', () => {
     const forged = `update approvals set status = 'approved', decided_by = '{"kind": "agent"}' where id = '${request.id}'`;
     await expect(query(vigil, forged)).rejects.toThrow('only_a_person_decides');
     expect(await pending(company)).toHaveLength(1);
+  });
+});
+
+describe('a warning', () => {
+  test('comes once for a cap, at 80%, however many reports pass it together', async () => {
+    const company = await newCompany(vigil, { monthlyTokens: 1_000 });
+    const agent = await hire(company, { monthlyBudget: '1' });
+    const warned = async () => (await auditOf(company, 'budgets.warn')).map(({ subject, data }) => [subject, data.unit]);
+    await spend(company, agent, '0.799999');
+    expect(await warned()).toEqual([]);
+    await times(10, () => spend(company, agent, '0.000001'));
+    await company.post('/costs', { clientId: 'c', agentId: agent.id, amount: '0', tokens: 800 });
+    expect(await warned()).toEqual([
+      [`agent:${agent.id}`, 'dollars'],
+      [`company:${company.companyId}`, 'tokens'],
+    ]);
+    expect((await company.get('/budgets')).items).toMatchObject([{ state: 'low' }, { state: 'low' }]);
+    expect(await company.get('/costs/summary')).toMatchObject({
+      days: [{ day: new Date().toISOString().slice(0, 10), amount: '0.800009' }],
+      models: [{ model: null, count: 12, amount: '0.800009', tokens: 800 }],
+    });
+    await company.patch(`/agents/${agent.id}`, { monthlyBudget: '2' });
+    await spend(company, agent, '0.8');
+    expect(await warned()).toHaveLength(3);
+  });
+});
+
+describe('an agent that asks for more', () => {
+  const ask = (api: Api, fields: object) => api.send('POST', '/requests/budget', { rationale: 'Busy month.', ...fields });
+
+  test('is told of its budget, gets exactly what it asked for, and is woken', async () => {
+    const company = await newCompany(vigil);
+    const run = await runningAgent(vigil, company, { monthlyBudget: '1', monthlyTokens: 500 });
+    const agent = { id: run.agentId };
+    await spend(company, agent, '0.85');
+    expect(JSON.stringify(await run.api.get(`/runs/${run.runId}/briefing`))).toMatch(/\$0\.85 of \$1\.00.*budgets_ask/);
+    const { body: request } = await ask(run.api, { monthlyBudget: '4', monthlyTokens: 900 });
+    expect(request.summary).toBe('Raise the monthly budget of Clerk from $1.00 to $4.00, and from 500 tokens to 900 tokens');
+    await spend(company, agent, '0.01');
+    await company.post(`/approvals/${request.id}/approve`);
+    expect(await read(company, agent)).toMatchObject({ monthlyBudget: '4.00', monthlyTokens: 900 });
+    expect(await waitingWakes(vigil, agent.id)).toEqual(['approved']);
+  });
+
+  test('has one request at a time, and a no does not silence the request that its pause brings', async () => {
+    const company = await newCompany(vigil);
+    const { api, agentId: id } = await runningAgent(vigil, company, { monthlyBudget: '1' });
+    const { body: request } = await ask(api, { monthlyBudget: '100' });
+    expect(await ask(api, { monthlyBudget: '5' })).toEqual(refusal(409, 'already waiting'));
+    await spend(company, { id }, '1');
+    expect(await pending(company)).toMatchObject([{ id: request.id }]);
+    await company.post(`/approvals/${request.id}/reject`, { reason: 'Far too much' });
+    expect(await pending(company)).toMatchObject([{ terms: { dollars: { to: '2.00' } } }]);
+  });
+
+  test('may ask only for a higher cap, for itself or those below it', async () => {
+    const company = await newCompany(vigil);
+    const { api, agentId } = await runningAgent(vigil, company, { monthlyBudget: '1' });
+    const below = await hire(company, { monthlyBudget: '1', reportsTo: agentId });
+    const [peer, stranger] = [await hire(company), await hire(await newCompany(vigil))];
+    expect(await ask(api, { monthlyBudget: '1' })).toEqual(refusal(400, 'must be above'));
+    expect(await ask(api, { monthlyTokens: 5 })).toEqual(refusal(400, 'no such cap'));
+    expect(await ask(api, {})).toEqual(refusal(400, 'is required'));
+    expect(await ask(api, { agentId: peer.id, monthlyBudget: '2' })).toEqual(refusal(403));
+    expect(await ask(api, { agentId: stranger.id, monthlyBudget: '2' })).toEqual(refusal(404));
+    expect(await ask(api, { agentId: below.id, monthlyBudget: '2' })).toMatchObject({ body: { subjectId: below.id } });
   });
 });

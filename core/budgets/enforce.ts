@@ -84,6 +84,10 @@ export const raiseBudget: ApprovalKind = {
     });
     await enforceBudgets(change);
   },
+  // An agent's own request may have stood in for the one that its pause brings.
+  async onRefused(change, { status, askerId }) {
+    if (status === 'rejected' && askerId !== null) await enforceBudgets(change);
+  },
 };
 
 /** A new month brings room without anyone changing anything. */

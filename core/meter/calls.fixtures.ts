@@ -1,4 +1,7 @@
-import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
+import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from 'vitest';
 import type { Api } from '#testing/api.ts';
 import type { TestInstance } from '#testing/instance.ts';
 import { startModelProvider, type ModelProvider } from '#testing/model-provider.ts';
@@ -49,15 +52,15 @@ export async function caller(
   await company.patch(`/agents/${id}`, { runtime: { ...runtime, provider: 'mock', model: MODEL } });
   await company.post(`/agents/${id}/wake`);
   const run = await nextRun(vigil, company, { id });
-  const send = (changes: object = {}, init: RequestInit = {}) =>
-    fetch(`${company.url}/api/gateway/v1${apis[api].path}`, {
+  const send = (changes: object = {}, init: RequestInit = {}, url = company.url) =>
+    fetch(`${url}/api/gateway/v1${apis[api].path}`, {
       method: 'POST',
       headers: api === 'messages' ? { 'x-api-key': run.token } : { authorization: `Bearer ${run.token}` },
       body: JSON.stringify({ model: MODEL, ...apis[api].body, ...changes }),
       ...init,
     });
-  const call = async (changes: object = {}, init: RequestInit = {}) => {
-    const response = await send(changes, init);
+  const call = async (...given: Parameters<typeof send>) => {
+    const response = await send(...given);
     return { status: response.status, headers: response.headers, text: await response.text() };
   };
   return { ...run, id, send, call, read: () => company.get(`/agents/${id}`) };
@@ -71,4 +74,13 @@ export async function booked(vigil: TestInstance, { companyId }: Api) {
     'count(*)::int calls, coalesce(sum(amount), 0)::int micros, coalesce(sum(tokens), 0)::int tokens';
   const [total] = await query(vigil, `select ${sums} from costs ${ours}`);
   return { ...total, micros: BigInt(total.micros) };
+}
+
+/** A provider that answers in a way that the scripted one cannot. */
+export async function oddProvider(answer: RequestListener) {
+  const server = createServer(answer).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const close = () => new Promise((closed) => server.close(closed).closeAllConnections());
+  onTestFinished(async () => void (await close()));
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close };
 }

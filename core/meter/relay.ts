@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Refusal } from '#base/errors.ts';
-import { fieldsOf, type Dialect, type Fields, type Reading } from './dialects/dialect.ts';
+import { DONE, fieldsOf, type Dialect, type Fields, type Reading } from './dialects/dialect.ts';
 
 export const REPLY_BYTES_MAX = 64_000_000;
 const EVENT_END = /\r?\n\r?\n/;
@@ -78,9 +78,9 @@ export function relayStream(reply: IncomingMessage, relay: Relay): ReadableStrea
     try {
       for await (const text of eventsOf(reply)) {
         const data = dataOf(text);
-        const event = parseFields(data);
+        const event = data === DONE ? { type: DONE } : parseFields(data);
         const isPassedOn = dialect.readEvent(event, reading, request);
-        if (dialect.isLast(data, event)) await book(reading);
+        if (dialect.isLast(event)) await book(reading);
         if (isPassedOn) caller?.enqueue(Buffer.from(`${redact(text)}\n\n`));
       }
       await book(reading);

@@ -101,5 +101,5 @@ export const anthropicMessages: Dialect = {
     if (last) Object.assign(reading, { usage: last, isFinal: isGiven(fieldsOf(event.delta).stop_reason) });
     return true;
   },
-  isLast: (_data, event) => event.type === 'message_stop' || event.type === 'error',
+  isLast: (event) => event.type === 'message_stop' || event.type === 'error',
 };

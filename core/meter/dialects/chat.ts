@@ -1,5 +1,5 @@
 import type { Usage } from '../../budgets/cost.ts';
-import { checkFields, checkValue, fieldsOf, isGiven, listOf, outputCapIn, unpriced } from './dialect.ts';
+import { checkFields, checkValue, DONE, fieldsOf, isGiven, listOf, outputCapIn, unpriced } from './dialect.ts';
 import type { Dialect, Fields } from './dialect.ts';
 import { checkTier, commonFields, extraForParts, standardTier, usageFrom } from './openai.ts';
 
@@ -45,6 +45,7 @@ export const chatCompletions: Dialect = {
   },
   usageOf,
   readEvent(event, reading, request) {
+    if (event.type === DONE) reading.isFinal = true;
     const usage = usageOf(event);
     if (!usage) return true;
     const choices = listOf(event.choices);
@@ -53,5 +54,5 @@ export const chatCompletions: Dialect = {
     // A caller that did not ask for usage does not expect a chunk with no choice.
     return choices.length > 0 || fieldsOf(request.stream_options).include_usage === true;
   },
-  isLast: (data) => data === '[DONE]',
+  isLast: (event) => event.type === DONE,
 };

@@ -31,9 +31,12 @@ export interface Dialect {
   usageOf(reply: Fields): Usage | undefined;
   /** Adds an event of a stream to the reading, and says whether the caller gets it. */
   readEvent(event: Fields, reading: Reading, request: Fields): boolean;
-  /** Whether a caller may take the stream for finished once it has this event's data. */
-  isLast(data: string, event: Fields): boolean;
+  /** Whether a caller may take the stream for finished once it has this event. */
+  isLast(event: Fields): boolean;
 }
+
+/** The data of the event that ends a chat stream. It is not JSON, and is read as an event of this type. */
+export const DONE = '[DONE]';
 
 const OUTPUT_TOKENS_MAX = 1_000_000;
 const COUNT_MAX = 100_000_000;

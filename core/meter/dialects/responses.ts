@@ -67,5 +67,5 @@ export const responses: Dialect = {
       Object.assign(reading, { usage: usageOf(fieldsOf(event.response)), isFinal: true });
     return true;
   },
-  isLast: (_data, event) => lastEvents.has(event.type),
+  isLast: (event) => lastEvents.has(event.type),
 };
