@@ -40,7 +40,8 @@ function raiseTo(budget: Budget, caps: Record<Unit, number | undefined>): Raise 
     const [{ cap, spent }, to] = [budget[unit], caps[unit]];
     if (to === undefined) continue;
     if (cap === null) throw invalidField(capFields[unit], `${budget.name} has no such cap to raise`);
-    if (to <= cap) throw invalidField(capFields[unit], `must be above the present ${describeAmount(unit, cap)}`);
+    if (to <= cap)
+      throw invalidField(capFields[unit], `must be above the present ${describeAmount(unit, cap)}`);
     raise[unit] = { spent, from: cap, to };
   }
   if (!raise.dollars && !raise.tokens) throw invalidField('monthlyBudget', 'is required, or monthlyTokens');
@@ -59,7 +60,11 @@ export const budgetActions = [
       const { db, companyId } = context;
       const budgets = await readBudgets(context);
       const { standing } = await readShortfalls(context, budgets);
-      const outstanding = await db.selectFrom('reservations').selectAll().where('companyId', '=', companyId).execute();
+      const outstanding = await db
+        .selectFrom('reservations')
+        .selectAll()
+        .where('companyId', '=', companyId)
+        .execute();
       const employed = budgets.agents.filter(({ status }) => status !== 'fired');
       const items = [budgets.company, ...employed].map((budget) => ({
         ...budget,

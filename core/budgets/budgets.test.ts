@@ -201,7 +201,8 @@ describe('a warning', () => {
   test('comes once for a cap, at 80%, however many reports pass it together', async () => {
     const company = await newCompany(vigil, { monthlyTokens: 1_000 });
     const agent = await hire(company, { monthlyBudget: '1' });
-    const warned = async () => (await auditOf(company, 'budgets.warn')).map(({ subject, data }) => [subject, data.unit]);
+    const warned = async () =>
+      (await auditOf(company, 'budgets.warn')).map(({ subject, data }) => [subject, data.unit]);
     await spend(company, agent, '0.799999');
     expect(await warned()).toEqual([]);
     await times(10, () => spend(company, agent, '0.000001'));
@@ -222,16 +223,21 @@ describe('a warning', () => {
 });
 
 describe('an agent that asks for more', () => {
-  const ask = (api: Api, fields: object) => api.send('POST', '/requests/budget', { rationale: 'Busy month.', ...fields });
+  const ask = (api: Api, fields: object) =>
+    api.send('POST', '/requests/budget', { rationale: 'Busy month.', ...fields });
 
   test('is told of its budget, gets exactly what it asked for, and is woken', async () => {
     const company = await newCompany(vigil);
     const run = await runningAgent(vigil, company, { monthlyBudget: '1', monthlyTokens: 500 });
     const agent = { id: run.agentId };
     await spend(company, agent, '0.85');
-    expect(JSON.stringify(await run.api.get(`/runs/${run.runId}/briefing`))).toMatch(/\$0\.85 of \$1\.00.*budgets_ask/);
+    expect(JSON.stringify(await run.api.get(`/runs/${run.runId}/briefing`))).toMatch(
+      /\$0\.85 of \$1\.00.*budgets_ask/,
+    );
     const { body: request } = await ask(run.api, { monthlyBudget: '4', monthlyTokens: 900 });
-    expect(request.summary).toBe('Raise the monthly budget of Clerk from $1.00 to $4.00, and from 500 tokens to 900 tokens');
+    expect(request.summary).toBe(
+      'Raise the monthly budget of Clerk from $1.00 to $4.00, and from 500 tokens to 900 tokens',
+    );
     await spend(company, agent, '0.01');
     await company.post(`/approvals/${request.id}/approve`);
     expect(await read(company, agent)).toMatchObject({ monthlyBudget: '4.00', monthlyTokens: 900 });
@@ -259,6 +265,8 @@ describe('an agent that asks for more', () => {
     expect(await ask(api, {})).toEqual(refusal(400, 'is required'));
     expect(await ask(api, { agentId: peer.id, monthlyBudget: '2' })).toEqual(refusal(403));
     expect(await ask(api, { agentId: stranger.id, monthlyBudget: '2' })).toEqual(refusal(404));
-    expect(await ask(api, { agentId: below.id, monthlyBudget: '2' })).toMatchObject({ body: { subjectId: below.id } });
+    expect(await ask(api, { agentId: below.id, monthlyBudget: '2' })).toMatchObject({
+      body: { subjectId: below.id },
+    });
   });
 });

@@ -34,10 +34,17 @@ export const summarizeCosts = defineQuery({
     })
     .meta({ id: 'CostSummary' }),
   async handler({ db, companyId }) {
-    const costs = db.selectFrom('costs').where('companyId', '=', companyId).where('createdAt', '>=', monthStart);
+    const costs = db
+      .selectFrom('costs')
+      .where('companyId', '=', companyId)
+      .where('createdAt', '>=', monthStart);
     const day = sql<string>`to_char(created_at at time zone 'UTC', 'YYYY-MM-DD')`.as('day');
     return {
-      days: await costs.select([day, ...sums]).groupBy('day').orderBy('day').execute(),
+      days: await costs
+        .select([day, ...sums])
+        .groupBy('day')
+        .orderBy('day')
+        .execute(),
       models: await costs
         .select(['provider', 'model', ...sums])
         .groupBy(['provider', 'model'])

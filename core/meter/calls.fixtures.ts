@@ -77,8 +77,8 @@ export async function booked(vigil: TestInstance, { companyId }: Api) {
 }
 
 /** A provider that answers in a way that the scripted one cannot. */
-export async function oddProvider(answer: RequestListener) {
-  const server = createServer(answer).listen(0, '127.0.0.1');
+export async function oddProvider(answer: (...exchange: Parameters<RequestListener>) => unknown) {
+  const server = createServer((...exchange) => void answer(...exchange)).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const close = () => new Promise((closed) => server.close(closed).closeAllConnections());
   onTestFinished(async () => void (await close()));

@@ -85,7 +85,10 @@ describe("spend stays within the cap, and equals the provider's tally", () => {
     const roomy = await companyWith(vigil, provider.url);
     const agents = await times(3, () => caller(vigil, company));
     const unlucky = await caller(vigil, roomy, { monthlyBudget: '1' });
-    const second = await startVigil(['--empty', '--data-dir', temporaryFolder()], { ...secret, DATABASE_URL: vigil.databaseUrl });
+    const second = await startVigil(['--empty', '--data-dir', temporaryFolder()], {
+      ...secret,
+      DATABASE_URL: vigil.databaseUrl,
+    });
     provider.script(talkative);
     await times(50, (index) => agents[index % 3]!.call({}, {}, index % 2 ? second.url : company.url));
     await expectStoppedAt(company, 600_000n);
@@ -98,7 +101,7 @@ describe("spend stays within the cap, and equals the provider's tally", () => {
     for (const reply of replies) await expect(reply.text()).rejects.toThrow('terminated');
     await query(vigil, `update reservations set lease_until = now() - interval '1 s'`);
     await bookOrphans(vigil.instance.core);
-    expect(await roomy.list('/costs')).toMatchObject(Array(4).fill({ estimated: true, amount: '0.03414' }));
+    expect(await roomy.list('/costs')).toMatchObject(Array(4).fill({ estimated: true, amount: '0.034159' }));
     expect((await booked(vigil, roomy)).micros).toBeGreaterThanOrEqual(provider.tally().micros);
   }, 60_000);
 });
@@ -117,7 +120,10 @@ describe('a call that does not fit', () => {
     const company = await companyWith(vigil, provider.url);
     const agent = await caller(vigil, company, { monthlyBudget: '1' });
     await company.post('/costs', { clientId: 'c', agentId: agent.id, amount: '0.99' });
-    expect(await agent.call()).toMatchObject({ status: 402, text: expect.stringContaining('$0.01 left of $1.00') });
+    expect(await agent.call()).toMatchObject({
+      status: 402,
+      text: expect.stringContaining('$0.01 left of $1.00'),
+    });
     expect(provider.requests).toEqual([]);
     await resumeAgentsWithRoom(vigil.instance.core);
     expect(await agent.read()).toMatchObject(paused);
@@ -130,9 +136,23 @@ describe('a call that does not fit', () => {
   });
 
   test.each([
-    ['a new month', (_: Api, { id }: any) => query(vigil, `update shortfalls set created_at = now() - interval '32 days' where agent_id = '${id}'`).then(() => resumeAgentsWithRoom(vigil.instance.core))],
-    ['another model', (company: Api, { id, runtime }: any) => company.patch(`/agents/${id}`, { runtime: { ...runtime, model: 'claude-haiku-4-5' } })],
-    ['another price', (company: Api) => company.put('/prices', { provider: 'mock', model: MODEL, input: '0', output: '0' })],
+    [
+      'a new month',
+      (_: Api, { id }: any) =>
+        query(
+          vigil,
+          `update shortfalls set created_at = now() - interval '32 days' where agent_id = '${id}'`,
+        ).then(() => resumeAgentsWithRoom(vigil.instance.core)),
+    ],
+    [
+      'another model',
+      (company: Api, { id, runtime }: any) =>
+        company.patch(`/agents/${id}`, { runtime: { ...runtime, model: 'claude-haiku-4-5' } }),
+    ],
+    [
+      'another price',
+      (company: Api) => company.put('/prices', { provider: 'mock', model: MODEL, input: '0', output: '0' }),
+    ],
   ])('may be tried again after %s', async (_change, change) => {
     const company = await companyWith(vigil, provider.url);
     const agent = await caller(vigil, company, { monthlyBudget: '0' });
@@ -168,7 +188,10 @@ describe('a call that does not fit', () => {
     const company = await companyWith(vigil, provider.url);
     const sponsor = await hire(company, { monthlyBudget: '0.10' });
     const candidate = await caller(vigil, company, { monthlyBudget: '5' });
-    await query(vigil, `update agents set standing = 'trial', sponsor_id = '${sponsor.id}' where id = '${candidate.id}'`);
+    await query(
+      vigil,
+      `update agents set standing = 'trial', sponsor_id = '${sponsor.id}' where id = '${candidate.id}'`,
+    );
     provider.script(talkative);
     await times(8, () => candidate.call());
     await expectStoppedAt(company, 100_000n);

@@ -27,7 +27,11 @@ export async function copyProviders(change: Change<PersonActor>, fromCompanyId: 
       cause: `company:${fromCompanyId}`,
     });
   }
-  const prices = await db.selectFrom('priceOverrides').selectAll().where('companyId', '=', fromCompanyId).execute();
+  const prices = await db
+    .selectFrom('priceOverrides')
+    .selectAll()
+    .where('companyId', '=', fromCompanyId)
+    .execute();
   if (prices.length === 0) return;
   await db
     .insertInto('priceOverrides')

@@ -22,14 +22,19 @@ describe.each(Object.keys(apis) as ApiName[])('a call of %s', (api) => {
     const usage = { inputTokens: 101, cacheReadTokens: 333, cacheWriteTokens: 77, outputTokens: 57 };
     provider.script(() => ({ text: 'Grüße 👋', usage: { ...usage, reasoningTokens: 20 } }));
     for (const [earlier, stream] of [false, true].entries()) {
-      expect(await agent.call({ stream })).toMatchObject({ status: 200, text: expect.stringContaining('👋') });
+      expect(await agent.call({ stream })).toMatchObject({
+        status: 200,
+        text: expect.stringContaining('👋'),
+      });
       expect(await company.list('/costs')).toHaveLength(earlier + 1);
     }
     expect(provider.tally()).toMatchObject(await booked(vigil, company));
     expect(provider.requests.map(({ key }) => key)).toEqual([PROVIDER_KEY, PROVIDER_KEY]);
     expect(JSON.stringify(provider.requests)).not.toContain(agent.token);
     const cost = { model: MODEL, estimated: false, usage: { input: 101, cacheRead: 333 } };
-    expect(await auditOf(company, 'costs.meter')).toMatchObject(Array(2).fill({ cause: `run:${agent.runId}`, data: cost }));
+    expect(await auditOf(company, 'costs.meter')).toMatchObject(
+      Array(2).fill({ cause: `run:${agent.runId}`, data: cost }),
+    );
   });
 
   test('with no output cap gets one, and a reply that breaks off is booked at no less than the bill', async () => {
@@ -49,7 +54,9 @@ describe('the gateway', () => {
     const { company, agent } = await setUp();
     const as = (key: string) => agent.call({}, { headers: { 'x-api-key': key } });
     expect(await as(company.token!)).toMatchObject(refused(401, "a run's token"));
-    expect(await as((await runningAgent(vigil, company)).token)).toMatchObject(refused(403, 'names no provider'));
+    expect(await as((await runningAgent(vigil, company)).token)).toMatchObject(
+      refused(403, 'names no provider'),
+    );
     const dearer = await agent.call({ model: 'claude-opus-4-1' });
     expect(dearer).toMatchObject(refused(403, 'may call only'));
     expect(JSON.parse(dearer.text)).toMatchObject({ type: 'error', error: { type: 'permission_error' } });
@@ -58,15 +65,28 @@ describe('the gateway', () => {
     const gateway = agent.api.withToken(agent.token);
     const at = (method: string, path: string, body?: object) =>
       Object.assign(gateway, { prefix: '/api/gateway/v1' }).send(method, path, body);
-    expect((await at('POST', '/chat/completions', { model: MODEL })).body.error.message).toContain('kind anthropic');
+    expect((await at('POST', '/chat/completions', { model: MODEL })).body.error.message).toContain(
+      'kind anthropic',
+    );
     expect((await at('POST', '/messages/batches', { model: MODEL })).status).toBe(404);
     expect((await at('GET', '/models')).status).toBe(404);
-    expect((await at('POST', '/messages/count_tokens?beta=true', { model: MODEL })).body.input_tokens).toBeGreaterThan(0);
+    expect(
+      (await at('POST', '/messages/count_tokens?beta=true', { model: MODEL })).body.input_tokens,
+    ).toBeGreaterThan(0);
     expect(await agent.call({}, { body: '{"model"' })).toMatchObject(refused(400, 'not valid JSON'));
     await agent.finish();
     expect(await agent.call()).toMatchObject({ status: 401 });
     expect(provider.requests).toEqual([]);
     expect((await booked(vigil, company)).calls).toBe(0);
+  });
+
+  test("keeps a run on its model when the agent's is changed", async () => {
+    const { company, agent } = await setUp();
+    await agent.call();
+    const { runtime } = await agent.read();
+    await company.patch(`/agents/${agent.id}`, { runtime: { ...runtime, model: 'claude-haiku-4-5' } });
+    expect(await agent.call()).toMatchObject({ status: 200 });
+    expect(await agent.call({ model: 'claude-haiku-4-5' })).toMatchObject({ status: 403 });
   });
 
   test('refuses a model once it has no price, and a provider once it is removed', async () => {
@@ -80,7 +100,12 @@ describe('the gateway', () => {
 
   test("passes on Anthropic's own headers, and no other", async () => {
     const { agent } = await setUp();
-    const headers = { 'x-api-key': agent.token, 'anthropic-beta': 'a-beta', 'anthropic-workspace-id': 'w', cookie: 'c' };
+    const headers = {
+      'x-api-key': agent.token,
+      'anthropic-beta': 'a-beta',
+      'anthropic-workspace-id': 'w',
+      cookie: 'c',
+    };
     await agent.call({}, { headers });
     expect(Object.keys(provider.requests[0]!.headers).toSorted().join(' ')).toBe(
       'anthropic-beta anthropic-version connection content-length content-type host user-agent x-api-key',
@@ -90,14 +115,20 @@ describe('the gateway', () => {
   test('keeps the chunk with the usage from a chat client that did not ask for it', async () => {
     const { agent } = await setUp('chat');
     expect((await agent.call({ stream: true })).text).not.toContain('prompt_tokens');
-    expect((await agent.call({ stream: true, stream_options: { include_usage: true } })).text).toContain('prompt_tokens');
+    expect((await agent.call({ stream: true, stream_options: { include_usage: true } })).text).toContain(
+      'prompt_tokens',
+    );
   });
 });
 
 describe('a provider', () => {
   test('that refuses a call costs nothing, and its answer is passed on', async () => {
     const { company, agent } = await setUp();
-    for (const [fault, status] of [['rate-limit', 429], ['server-error', 500], ['bad-key', 401]] as const) {
+    for (const [fault, status] of [
+      ['rate-limit', 429],
+      ['server-error', 500],
+      ['bad-key', 401],
+    ] as const) {
       provider.script(() => ({ fault }));
       const { headers, ...reply } = await agent.call({ stream: true });
       expect([reply.status, headers.get('vigil-refusal')]).toEqual([status, null]);
@@ -128,8 +159,10 @@ describe('a provider', () => {
     }
     await odd.close();
     expect(await agent.call()).toMatchObject(refused(502, 'ECONNREFUSED'));
-    // 1,090 tokens written to the cache at $3.75 a million, and 2,000 of output at $15.
-    expect(await company.list('/costs')).toMatchObject(Array(4).fill({ estimated: true, amount: '0.034088' }));
+    // 1,095 tokens written to the cache at $3.75 a million, and 2,000 of output at $15.
+    expect(await company.list('/costs')).toMatchObject(
+      Array(4).fill({ estimated: true, amount: '0.034107' }),
+    );
     expect(provider.requests).toEqual([]);
   });
 
@@ -152,10 +185,12 @@ describe('a provider', () => {
     const held = Promise.withResolvers<void>();
     provider.script(() => ({ text: 'Late.', holdUntil: held.promise }));
     const reply = await agent.send({ stream: true });
-    expect((await company.get('/budgets')).items).toMatchObject(Array(2).fill({ dollars: { reserved: '0.03414' } }));
+    expect((await company.get('/budgets')).items).toMatchObject(
+      Array(2).fill({ dollars: { reserved: '0.034159' } }),
+    );
     await query(vigil, `update reservations set lease_until = now() - interval '1 s'`);
     await Promise.all([bookOrphans(vigil.instance.core), bookOrphans(vigil.instance.core)]);
-    expect(await company.list('/costs')).toMatchObject([{ estimated: true, amount: '0.03414' }]);
+    expect(await company.list('/costs')).toMatchObject([{ estimated: true, amount: '0.034159' }]);
     held.resolve();
     await reply.text();
     expect(provider.tally()).toMatchObject(await booked(vigil, company));

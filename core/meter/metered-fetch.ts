@@ -7,7 +7,7 @@ import type { Core } from '../core.ts';
 import { holdRun } from '../runs/run-tokens.ts';
 import { admit } from './admit.ts';
 import type { Reading } from './dialects/dialect.ts';
-import { modelOf, readPricedModel, type ModelName } from './models.ts';
+import { modelOfRun, readPricedModel, type ModelName } from './models.ts';
 import { costOf, worstCaseOf, type Price } from './price.ts';
 import type { Provider } from './providers.ts';
 import { refusalResponse } from './refusals.ts';
@@ -68,13 +68,8 @@ async function makeCall(core: Core, call: Call): Promise<Response> {
   }
 }
 
-async function allowedModel({ db }: Core, actor: AgentActor, { fields }: ModelRequest): Promise<ModelName> {
-  const { runtime } = await db
-    .selectFrom('agents')
-    .select('runtime')
-    .where('id', '=', actor.id)
-    .executeTakeFirstOrThrow();
-  const name = modelOf(runtime);
+async function allowedModel(core: Core, actor: AgentActor, { fields }: ModelRequest): Promise<ModelName> {
+  const name = await modelOfRun(core.db, actor);
   if (!name) throw new Refusal('forbidden', `The runtime of ${actor.name} names no provider and model.`);
   if (fields.model !== name.model)
     throw new Refusal('forbidden', `${actor.name} may call only the model "${name.model}".`);

@@ -1,4 +1,6 @@
+import type { Db } from '#base/database/database.ts';
 import { Refusal } from '#base/errors.ts';
+import type { AgentActor } from '../actions/actor.ts';
 import type { InCompany } from '../actions/lookup.ts';
 import { invalidField } from '../actions/validate.ts';
 import type { Runtime } from '../agents/runtime.ts';
@@ -24,6 +26,26 @@ export function modelOf(runtime: Runtime): ModelName | undefined {
   if (runtime.kind === 'builtin' || runtime.provider === undefined || runtime.model === undefined)
     return undefined;
   return { provider: runtime.provider, model: runtime.model };
+}
+
+/** A run keeps the model of its first call, so a change of its agent's model does not break it off. */
+export async function modelOfRun(db: Db, { id, runId }: AgentActor): Promise<ModelName | undefined> {
+  const called = await db
+    .selectFrom('costs')
+    .select(['provider', 'model'])
+    .where('runId', '=', runId)
+    .where('model', 'is not', null)
+    .$castTo<ModelName>()
+    .unionAll(db.selectFrom('reservations').select(['provider', 'model']).where('runId', '=', runId))
+    .limit(1)
+    .executeTakeFirst();
+  if (called) return called;
+  const { runtime } = await db
+    .selectFrom('agents')
+    .select('runtime')
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow();
+  return modelOf(runtime);
 }
 
 export async function findPrice(

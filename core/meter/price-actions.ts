@@ -31,7 +31,7 @@ const priceSchema = z
   .meta({ id: 'ModelPrice' });
 
 const modelName = z.strictObject({ provider: providerName, model: requiredText(200) });
-const rate = cashInput.refine(
+export const tokenRate = cashInput.refine(
   (given) => given <= RATE_MAX,
   'must be at most 10000 dollars for a million tokens',
 );
@@ -81,6 +81,35 @@ async function clearOverride(change: Change, { provider, model }: ModelName): Pr
   await enforceBudgets(change);
 }
 
+const overrideSchema = modelName.extend({
+  input: tokenRate,
+  output: tokenRate,
+  cacheRead: tokenRate.optional().describe('Left out, it is the input rate.'),
+  cacheWrite: tokenRate
+    .optional()
+    .describe('Left out, it is the input rate, and a quarter more at Anthropic.'),
+});
+
+export async function setPrice(
+  change: Change,
+  { cacheRead, cacheWrite, ...price }: z.output<typeof overrideSchema>,
+): Promise<z.output<typeof priceSchema>> {
+  await clearOverride(change, price);
+  if ((await overriddenModels(change)).length >= OVERRIDES_MAX)
+    throw new Refusal('conflict', `A company may set ${OVERRIDES_MAX} prices.`);
+  const { kind } = await readProvider(change, price.provider);
+  await change.db
+    .insertInto('priceOverrides')
+    .values({
+      ...price,
+      companyId: change.companyId,
+      cacheRead: cacheRead ?? price.input,
+      cacheWrite: cacheWrite ?? price.input + (kind === 'anthropic' ? Math.ceil(price.input / 4) : 0),
+    })
+    .execute();
+  return show(change, price);
+}
+
 const subject = ({ provider, model }: ModelName): string => `price:${provider}/${model}`;
 
 export const priceActions = [
@@ -114,31 +143,9 @@ export const priceActions = [
     route: 'PUT /prices',
     access: can.manage,
     subject,
-    input: modelName.extend({
-      input: rate,
-      output: rate,
-      cacheRead: rate.optional().describe('Left out, it is the input rate.'),
-      cacheWrite: rate
-        .optional()
-        .describe('Left out, it is the input rate, and a quarter more at Anthropic.'),
-    }),
+    input: overrideSchema,
     output: priceSchema,
-    async handler(change, { cacheRead, cacheWrite, ...price }) {
-      await clearOverride(change, price);
-      if ((await overriddenModels(change)).length >= OVERRIDES_MAX)
-        throw new Refusal('conflict', `A company may set ${OVERRIDES_MAX} prices.`);
-      const { kind } = await readProvider(change, price.provider);
-      await change.db
-        .insertInto('priceOverrides')
-        .values({
-          ...price,
-          companyId: change.companyId,
-          cacheRead: cacheRead ?? price.input,
-          cacheWrite: cacheWrite ?? price.input + (kind === 'anthropic' ? Math.ceil(price.input / 4) : 0),
-        })
-        .execute();
-      return show(change, price);
-    },
+    handler: setPrice,
   }),
   defineCommand({
     name: 'prices.remove',

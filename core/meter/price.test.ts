@@ -11,7 +11,11 @@ const compatible = (url: string) => ({ kind: 'openai-compatible', url }) as cons
 
 test.each([
   ['one cached token, rounded up', { cacheRead: 1 }, 1],
-  ['every kind of token', { input: 1e3, cacheRead: 1e3, cacheWrite: 1e3, cacheWriteHour: 1e3, output: 1e3 }, 28_050],
+  [
+    'every kind of token',
+    { input: 1e3, cacheRead: 1e3, cacheWrite: 1e3, cacheWriteHour: 1e3, output: 1e3 },
+    28_050,
+  ],
   ['the longest call at the base rates', { input: 200_000, output: 10 }, 600_150],
   ['a call that its cached input makes long', { input: 200_000, cacheRead: 1, output: 10 }, 1_200_226],
 ])('%s', async (_what, usage, micros) => {
@@ -31,7 +35,13 @@ test.each([
 });
 
 const count = fc.oneof(fc.nat(300_000), fc.constant(0));
-const anyUsage = fc.record({ input: count, cacheRead: count, cacheWrite: count, cacheWriteHour: count, output: count });
+const anyUsage = fc.record({
+  input: count,
+  cacheRead: count,
+  cacheWrite: count,
+  cacheWriteHour: count,
+  output: count,
+});
 
 test("a cost is the table's own arithmetic rounded up, and never above the worst case that admitted it", async () => {
   const providers = (await waitForUpdate())!;
@@ -43,25 +53,33 @@ test("a cost is the table's own arithmetic rounded up, and never above the worst
   const priced = prices.filter(({ price }) => price);
   expect(priced.length).toBeGreaterThan(50);
 
-  const holds = fc.property(fc.constantFrom(...priced), anyUsage, count, ({ id, providerId, price }, usage, slack) => {
-    const input = tokensIn(usage) - usage.output;
-    const cost = costOf(usage, price!);
-    const counts = {
-      input_tokens: input,
-      cache_read_tokens: usage.cacheRead,
-      cache_write_tokens: usage.cacheWrite + usage.cacheWriteHour,
-      cache_write_1h_tokens: usage.cacheWriteHour,
-      output_tokens: usage.output,
-    };
-    const excess = cost - calcPrice(counts, id, { providerId })!.total_price * 1e6;
-    expect(excess).toBeGreaterThan(-0.001);
-    expect(excess).toBeLessThan(1);
+  const holds = fc.property(
+    fc.constantFrom(...priced),
+    anyUsage,
+    count,
+    ({ id, providerId, price }, usage, slack) => {
+      const input = tokensIn(usage) - usage.output;
+      const cost = costOf(usage, price!);
+      const counts = {
+        input_tokens: input,
+        cache_read_tokens: usage.cacheRead,
+        cache_write_tokens: usage.cacheWrite + usage.cacheWriteHour,
+        cache_write_1h_tokens: usage.cacheWriteHour,
+        output_tokens: usage.output,
+      };
+      const excess = cost - calcPrice(counts, id, { providerId })!.total_price * 1e6;
+      expect(excess).toBeGreaterThan(-0.001);
+      expect(excess).toBeLessThan(1);
 
-    const worst = worstCaseOf({ tokensMax: input + slack, cachesForAnHour: usage.cacheWriteHour > 0 }, price!);
-    const reserved = worst.costWith(usage.output);
-    expect(reserved).toBeGreaterThanOrEqual(cost);
-    expect(worst.outputWithin(reserved)).toBeGreaterThanOrEqual(usage.output);
-    expect(worst.outputWithin(reserved - 1)).toBeLessThan(usage.output);
-  });
-  fc.assert(holds, { seed: 6, numRuns: 500 });
+      const worst = worstCaseOf(
+        { tokensMax: input + slack, cachesForAnHour: usage.cacheWriteHour > 0 },
+        price!,
+      );
+      const reserved = worst.costWith(usage.output);
+      expect(reserved).toBeGreaterThanOrEqual(cost);
+      expect(worst.outputWithin(reserved)).toBeGreaterThanOrEqual(usage.output);
+      expect(worst.outputWithin(reserved - 1)).toBeLessThan(usage.output);
+    },
+  );
+  await fc.assert(holds, { seed: 6, numRuns: 500 });
 });

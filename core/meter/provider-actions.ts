@@ -24,7 +24,7 @@ export const providerName = z
   .string()
   .regex(/^[a-z0-9][a-z0-9_-]{0,59}$/, 'must be 1 to 60 small letters, digits, - or _, such as "anthropic"');
 
-const settingsSchema = z.strictObject({
+export const providerSettings = z.strictObject({
   name: providerName,
   kind: providerKind,
   url: z
@@ -43,7 +43,7 @@ const settingsSchema = z.strictObject({
     .default(false)
     .describe("Allows a private address. Only the instance's operator may."),
 });
-type Settings = z.output<typeof settingsSchema>;
+type Settings = z.output<typeof providerSettings>;
 
 function checkedUrl({ kind, url: given = usualUrls[kind], ownNetwork }: Settings): string {
   if (given === undefined) throw invalidField('url', 'is required for an openai-compatible provider');
@@ -117,7 +117,7 @@ export const providerActions = [
     summary: 'Add or change a model provider. Its key is encrypted, and can never be read back',
     route: 'PUT /providers/:name',
     access: can.manage,
-    input: settingsSchema,
+    input: providerSettings,
     output: providerSchema,
     handler: ({ core, companyId, actor }, settings) =>
       makeChange(core, companyId, actor, (change) => putProvider(change, settings)),

@@ -34,7 +34,10 @@ describe('a provider', () => {
     const { api: owner } = await newPerson(vigil, company, 'owner');
     expect(await owner.send('PUT', '/providers/second', own)).toEqual(refusal(403, 'operator'));
     expect((await owner.send('PUT', '/providers/mock', own)).status).toBe(200);
-    for (const { api } of [await newPerson(vigil, company, 'trader'), await runningAgent(vigil, company, { role: 'ceo' })]) {
+    for (const { api } of [
+      await newPerson(vigil, company, 'trader'),
+      await runningAgent(vigil, company, { role: 'ceo' }),
+    ]) {
       expect(await api.send('PUT', '/providers/mock', own)).toEqual(refusal(403));
       const free = { provider: 'mock', model: MODEL, input: '0', output: '0' };
       expect(await api.send('PUT', '/prices', free)).toEqual(refusal(403));
@@ -57,7 +60,9 @@ describe('a provider', () => {
       [{ key: null }, 'key: is required'],
       [{ key: 'line one\r\nline two' }, 'key: must be'],
     ] as const) {
-      expect(await company.send('PUT', '/providers/mock', { ...good, ...changes })).toEqual(refusal(400, words));
+      expect(await company.send('PUT', '/providers/mock', { ...good, ...changes })).toEqual(
+        refusal(400, words),
+      );
     }
     expect(await company.put('/providers/mock', good)).toMatchObject({ hasKey: true });
   });
@@ -124,6 +129,8 @@ describe('reported usage', () => {
     const company = await newCompany(vigil);
     const report = await reporter((await runningAgent(vigil, company)).token);
     await expect(report({ usage: { input: 100 } })).rejects.toThrow('tokens but no cost');
-    expect(await company.list('/costs')).toMatchObject([{ tokens: 100, description: expect.stringContaining('unknown price') }]);
+    expect(await company.list('/costs')).toMatchObject([
+      { tokens: 100, description: expect.stringContaining('unknown price') },
+    ]);
   });
 });

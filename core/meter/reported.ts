@@ -6,7 +6,7 @@ import { readAgent } from '../agents/staff.ts';
 import { bookReport, recordCost } from '../budgets/book.ts';
 import { noUsage, tokensIn, type Usage } from '../budgets/cost.ts';
 import type { Core } from '../core.ts';
-import { findPriceByName, modelOf } from './models.ts';
+import { findPriceByName, modelOfRun } from './models.ts';
 import { costOf, tokenKinds } from './price.ts';
 
 const REPORTED_TOKENS_MAX = 1e11;
@@ -40,7 +40,7 @@ export async function bookReportedUsage(
     throw new Refusal('invalid_input', 'The agent reported a cost or a count of tokens that cannot be true.');
   const tokens = tokensIn(usage);
   const inCompany = { db: core.db, companyId: actor.companyId };
-  const name = modelOf((await readAgent(inCompany, actor.id)).runtime);
+  const name = await modelOfRun(core.db, actor);
   const price = given === undefined && name ? await findPriceByName(inCompany, name) : undefined;
   const amount = given ?? (price && costOf(usage, price));
 

@@ -16,7 +16,11 @@ test.each([
   [MESSAGES, { inference_geo: 'us' }, 'inference_geo'],
   [MESSAGES, { context_management: { edits: [{ type: 'compact_20260112' }] } }, 'compact'],
   [MESSAGES, { messages: saying({ type: 'document', source: { type: 'base64', data: 'AA' } }) }, 'document'],
-  [MESSAGES, { messages: saying({ type: 'tool_result', content: [{ type: 'image', source: { type: 'url' } }] }) }, 'image'],
+  [
+    MESSAGES,
+    { messages: saying({ type: 'tool_result', content: [{ type: 'image', source: { type: 'url' } }] }) },
+    'image',
+  ],
   [MESSAGES, { max_tokens: '5' }, 'max_tokens: '],
   [MESSAGES, { max_tokens: -1 }, 'max_tokens: '],
   [CHAT, { n: 2 }, 'n 2'],
@@ -25,7 +29,11 @@ test.each([
   [CHAT, { prediction: {} }, 'prediction'],
   [CHAT, { models: ['a-dearer-fallback'] }, 'models'],
   [CHAT, { messages: saying({ type: 'input_audio' }) }, 'input_audio'],
-  [CHAT, { messages: saying({ type: 'image_url', image_url: { url: 'https://example.invalid/a.png' } }) }, 'image'],
+  [
+    CHAT,
+    { messages: saying({ type: 'image_url', image_url: { url: 'https://example.invalid/a.png' } }) },
+    'image',
+  ],
   [RESPONSES, { previous_response_id: 'resp_1' }, 'previous_response_id'],
   [RESPONSES, { conversation: 'conv_1' }, 'conversation'],
   [RESPONSES, { background: true }, 'background'],
@@ -43,7 +51,8 @@ test.each([
 test("input is bounded by a request's bytes, and an image by an allowance whatever its size", () => {
   const bound = (body: object) => read(MESSAGES, body).input;
   expect(bound({ system: '👋'.repeat(100) }).tokensMax - bound({ system: '' }).tokensMax).toBe(400);
-  const withImage = (data: string) => bound({ messages: saying({ type: 'image', source: { type: 'base64', data } }) });
+  const withImage = (data: string) =>
+    bound({ messages: saying({ type: 'image', source: { type: 'base64', data } }) });
   expect(withImage('A'.repeat(1e6))).toEqual(withImage('A'));
   expect(withImage('A').tokensMax).toBeGreaterThan(8_000);
   expect(bound({ cache_control: { type: 'ephemeral', ttl: '1h' } }).cachesForAnHour).toBe(true);
@@ -52,9 +61,15 @@ test("input is bounded by a request's bytes, and an image by an allowance whatev
 
 test('what is sent has one output cap, the standard tier, and a thinking budget below the cap', () => {
   const both = { max_tokens: 9_000, max_completion_tokens: 9_000 };
-  expect(chatCompletions.prepare(both, 50, 'openai')).toEqual({ max_completion_tokens: 50, service_tier: 'default' });
+  expect(chatCompletions.prepare(both, 50, 'openai')).toEqual({
+    max_completion_tokens: 50,
+    service_tier: 'default',
+  });
   expect(chatCompletions.prepare(both, 50, 'openai-compatible')).toEqual({ max_tokens: 50 });
-  expect(responses.prepare({ store: true }, 50, 'openai-compatible')).toEqual({ store: false, max_output_tokens: 50 });
+  expect(responses.prepare({ store: true }, 50, 'openai-compatible')).toEqual({
+    store: false,
+    max_output_tokens: 50,
+  });
   const thinking = { max_tokens: 32_000, thinking: { type: 'enabled', budget_tokens: 31_999 } };
   expect(anthropicMessages.prepare(thinking, 32_000, 'anthropic')).toEqual(thinking);
   expect(anthropicMessages.prepare(thinking, read(MESSAGES, thinking).outputTokensMin, 'anthropic')).toEqual({
@@ -65,7 +80,12 @@ test('what is sent has one output cap, the standard tier, and a thinking budget 
 
 test("a stream's last usage keeps what its first said of the caches", () => {
   const reading: Reading = { isFinal: false };
-  const usage = { input_tokens: 5, output_tokens: 1, cache_creation_input_tokens: 30, cache_read_input_tokens: 7 };
+  const usage = {
+    input_tokens: 5,
+    output_tokens: 1,
+    cache_creation_input_tokens: 30,
+    cache_read_input_tokens: 7,
+  };
   const start = { usage: { ...usage, cache_creation: { ephemeral_1h_input_tokens: 20 } } };
   anthropicMessages.readEvent({ type: 'message_start', message: start }, reading, {});
   expect(reading.isFinal).toBe(false);

@@ -1,5 +1,14 @@
 import type { Usage } from '../../budgets/cost.ts';
-import { checkFields, checkValue, DONE, fieldsOf, isGiven, listOf, outputCapIn, unpriced } from './dialect.ts';
+import {
+  checkFields,
+  checkValue,
+  DONE,
+  fieldsOf,
+  isGiven,
+  listOf,
+  outputCapIn,
+  unpriced,
+} from './dialect.ts';
 import type { Dialect, Fields } from './dialect.ts';
 import { checkTier, commonFields, extraForParts, standardTier, usageFrom } from './openai.ts';
 

@@ -34,7 +34,9 @@
             </div>
             <BudgetMeters {budget} />
             {#if budget.state === 'spent'}
-              <p class="note">Too little is left for another call. Work resumes when the cap is raised, or next month.</p>
+              <p class="note">
+                Too little is left for another call. Work resumes when the cap is raised, or next month.
+              </p>
             {/if}
           </li>
         {/each}

@@ -20,12 +20,16 @@
       { monthlyBudget: dollars.cap, monthlyTokens: tokens.cap },
     );
     if (owner === 'agent') return dataOf(api.PATCH('/agents/{id}', { ...byId(id), body }));
-    return dataOf(instanceApi.PATCH('/api/v1/companies/{companyId}', { params: { path: { companyId: id } }, body }));
+    return dataOf(
+      instanceApi.PATCH('/api/v1/companies/{companyId}', { params: { path: { companyId: id } }, body }),
+    );
   }
 </script>
 
 <FormDialog title="Monthly caps of {name}" action="Save" submit={save} {onclose}>
-  <Field label="Dollars" hint="Leave it empty for no cap."><input bind:value={dollarCap} inputmode="decimal" /></Field>
+  <Field label="Dollars" hint="Leave it empty for no cap.">
+    <input bind:value={dollarCap} inputmode="decimal" />
+  </Field>
   <Field label="Tokens" hint="Optional. It also bounds a model that costs nothing.">
     <input bind:value={tokenCap} inputmode="numeric" pattern={'\\d{1,15}'} />
   </Field>

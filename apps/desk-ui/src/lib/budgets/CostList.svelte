@@ -37,11 +37,15 @@
           <div class="spread">
             <span>{joined(nameOf?.(cost.agentId), cost.model, cost.description) || 'Reported cost'}</span>
             <span class="figure">
-              {#if cost.estimated}<Badge tone="warn" title="The most that the call can have cost">At most</Badge>{/if}
+              {#if cost.estimated}<Badge tone="warn" title="The most that the call can have cost">
+                  At most
+                </Badge>{/if}
               {exactDollars(cost.amount)}
             </span>
           </div>
-          <p class="note"><When at={cost.createdAt} relative />{cost.tokens > 0 ? ` · ${describeTokens(cost)}` : ''}</p>
+          <p class="note">
+            <When at={cost.createdAt} relative />{cost.tokens > 0 ? ` · ${describeTokens(cost)}` : ''}
+          </p>
         </li>
       {/each}
     </ul>

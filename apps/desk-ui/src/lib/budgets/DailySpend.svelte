@@ -5,7 +5,9 @@
   let { days }: { days: CostSummary['days'] } = $props();
 
   const month = $derived(days[0]!.day.slice(0, 7));
-  const length = $derived(new Date(Date.UTC(Number(month.slice(0, 4)), Number(month.slice(5)), 0)).getUTCDate());
+  const length = $derived(
+    new Date(Date.UTC(Number(month.slice(0, 4)), Number(month.slice(5)), 0)).getUTCDate(),
+  );
   const amounts = $derived(new Map(days.map(({ day, amount }) => [Number(day.slice(8)), Number(amount)])));
   const highest = $derived(Math.max(...amounts.values()));
   const readingOf = (day: number): string => `Day ${day}: ${smallDollars(amounts.get(day) ?? 0)}`;

@@ -21,7 +21,11 @@
         <Empty>Nothing has been spent this month.</Empty>
       {:else}
         <div class="days"><DailySpend {days} /></div>
-        <Table items={models} keyOf={({ provider, model }) => `${provider}/${model}`} columns={['Model', '#Calls', '#Tokens', '#Cost']}>
+        <Table
+          items={models}
+          keyOf={({ provider, model }) => `${provider}/${model}`}
+          columns={['Model', '#Calls', '#Tokens', '#Cost']}
+        >
           {#snippet cells({ provider, model, count, tokens, amount, estimated })}
             <td>{model ?? 'Reported costs'} <span class="note">{provider}</span></td>
             <td>{quantity(count)}</td>

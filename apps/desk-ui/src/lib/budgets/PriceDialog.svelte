@@ -6,7 +6,11 @@
   import FormDialog from '../ui/FormDialog.svelte';
   import type { ModelPrice } from './budgets.ts';
 
-  let { provider, editing, onclose }: { provider: string; editing: ModelPrice | undefined; onclose: () => void } = $props();
+  let {
+    provider,
+    editing,
+    onclose,
+  }: { provider: string; editing: ModelPrice | undefined; onclose: () => void } = $props();
 
   const { api } = useWorkspace();
   const stored = untrack(() => editing);
@@ -30,13 +34,19 @@
   <Field label="Model" hint="As the provider names it.">
     <input bind:value={model} required readonly={stored !== undefined} maxlength="200" autocapitalize="off" />
   </Field>
-  <p class="note">In dollars for a million tokens, for calls of any length. Enter 0 for a model that costs nothing.</p>
+  <p class="note">
+    In dollars for a million tokens, for calls of any length. Enter 0 for a model that costs nothing.
+  </p>
   <div class="pair">
     <Field label="Input"><input bind:value={rates.input} required inputmode="decimal" /></Field>
     <Field label="Output"><input bind:value={rates.output} required inputmode="decimal" /></Field>
   </div>
   <div class="pair">
-    <Field label="Cache read"><input bind:value={rates.cacheRead} placeholder="Optional" inputmode="decimal" /></Field>
-    <Field label="Cache write"><input bind:value={rates.cacheWrite} placeholder="Optional" inputmode="decimal" /></Field>
+    <Field label="Cache read">
+      <input bind:value={rates.cacheRead} placeholder="Optional" inputmode="decimal" />
+    </Field>
+    <Field label="Cache write">
+      <input bind:value={rates.cacheWrite} placeholder="Optional" inputmode="decimal" />
+    </Field>
   </div>
 </FormDialog>

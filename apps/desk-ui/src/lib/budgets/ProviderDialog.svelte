@@ -32,7 +32,12 @@
   }
 </script>
 
-<FormDialog title={stored ? `The provider ${stored.name}` : 'Add a provider'} action="Save" submit={save} {onclose}>
+<FormDialog
+  title={stored ? `The provider ${stored.name}` : 'Add a provider'}
+  action="Save"
+  submit={save}
+  {onclose}
+>
   {#if !isSecureContext}
     <Notice tone="bad">This page came over plain HTTP, so anyone on the network could read the key.</Notice>
   {/if}
@@ -49,13 +54,17 @@
   {/if}
   <Field
     label="Key"
-    hint="It is stored encrypted, and no agent ever holds it.{stored?.hasKey ? ' Leave it empty to keep the stored one.' : ''}"
+    hint="It is stored encrypted, and no agent ever holds it.{stored?.hasKey
+      ? ' Leave it empty to keep the stored one.'
+      : ''}"
   >
     <input type="password" bind:value={key} required={!isCompatible && !stored?.hasKey} autocomplete="off" />
   </Field>
   <Field
     label="Address"
-    hint={isCompatible ? 'For Ollama: http://localhost:11434/v1' : `Leave it empty for ${providerKinds[kind]}'s own.`}
+    hint={isCompatible
+      ? 'For Ollama: http://localhost:11434/v1'
+      : `Leave it empty for ${providerKinds[kind]}'s own.`}
   >
     <input bind:value={url} required={isCompatible} maxlength="2000" inputmode="url" autocapitalize="off" />
   </Field>

@@ -8,7 +8,8 @@
   import { providerKinds, type ModelPrice, type Provider } from './budgets.ts';
   import PriceDialog from './PriceDialog.svelte';
 
-  let { provider, prices, onedit }: { provider: Provider; prices: ModelPrice[]; onedit: () => void } = $props();
+  let { provider, prices, onedit }: { provider: Provider; prices: ModelPrice[]; onedit: () => void } =
+    $props();
 
   const workspace = useWorkspace();
   const { api } = workspace;

@@ -29,7 +29,10 @@
   <Loaded query={settings}>
     {#snippet children({ providers, prices })}
       {#if providers.length === 0}
-        <Empty>No provider yet. With a key for Anthropic or OpenAI, or a server such as Ollama, agents can use a model.</Empty>
+        <Empty>
+          No provider yet. With a key for Anthropic or OpenAI, or a server such as Ollama, agents can use a
+          model.
+        </Empty>
       {:else}
         <ul class="divided">
           {#each providers as provider (provider.id)}

@@ -18,5 +18,8 @@ export const providerKinds: Record<Provider['kind'], string> = {
 /** The company's comes first. */
 export function liveBudgets(): LiveQuery<Budget[]> {
   const { api } = useWorkspace();
-  return new LiveQuery(['agent', 'company', 'approval'], async () => (await dataOf(api.GET('/budgets'))).items);
+  return new LiveQuery(
+    ['agent', 'company', 'approval'],
+    async () => (await dataOf(api.GET('/budgets'))).items,
+  );
 }

@@ -9,10 +9,14 @@
 
   const workspace = useWorkspace();
   const agents = liveAgents();
-  const nameOf = (agentId: string): string | undefined => agents.value?.find(({ id }) => id === agentId)?.name;
+  const nameOf = (agentId: string): string | undefined =>
+    agents.value?.find(({ id }) => id === agentId)?.name;
 </script>
 
-<PageHeader title="Costs" about="A model call is made only if the most that it can cost fits every budget over its agent.">
+<PageHeader
+  title="Costs"
+  about="A model call is made only if the most that it can cost fits every budget over its agent."
+>
   <a class="link" href={workspace.href('settings')}>Providers and prices</a>
 </PageHeader>
 <div class="with-rail">
