@@ -85,8 +85,8 @@ export const raiseBudget: ApprovalKind = {
     await enforceBudgets(change);
   },
   // An agent's own request may have stood in for the one that its pause brings.
-  async onRefused(change, { status, askerId }) {
-    if (status === 'rejected' && askerId !== null) await enforceBudgets(change);
+  async onRefused(change, { status, requestedBy }) {
+    if (status === 'rejected' && requestedBy.kind === 'agent') await enforceBudgets(change);
   },
 };
 

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Db } from '#base/database/database.ts';
 import { Refusal } from '#base/errors.ts';
 import { id, time } from '../actions/fields.ts';
 import type { InCompany } from '../actions/lookup.ts';
@@ -37,10 +36,4 @@ export async function readProvider(inCompany: InCompany, name: string): Promise<
     'not_found',
     `The company has no model provider "${name}". An owner adds one in Settings.`,
   );
-}
-
-/** In any company. */
-export async function hasProviderKeys(db: Db): Promise<boolean> {
-  const keyed = await db.selectFrom('providers').select('id').where('hasKey', '=', true).limit(1).execute();
-  return keyed.length > 0;
 }

@@ -1,38 +1,22 @@
 <script lang="ts">
-  import { dataOf } from '../api/client.ts';
   import type { Agent } from '../api/types.ts';
-  import { useWorkspace } from '../company/workspace.ts';
-  import { exactDollars } from '../format/numbers.ts';
-  import { LivePages } from '../live/pages.svelte.ts';
-  import Paged from '../ui/Paged.svelte';
+  import BudgetMeters from '../budgets/BudgetMeters.svelte';
+  import { liveBudgets } from '../budgets/budgets.ts';
+  import CostList from '../budgets/CostList.svelte';
   import Panel from '../ui/Panel.svelte';
-  import When from '../ui/When.svelte';
   import Spend from './Spend.svelte';
 
   let { agent }: { agent: Agent } = $props();
 
-  const { api } = useWorkspace();
-  const costs = new LivePages(
-    ['cost'],
-    (paging) => dataOf(api.GET('/costs', { params: { query: { ...paging, agentId: agent.id } } })),
-    { size: 8 },
-  );
+  const budgets = liveBudgets();
+  const budget = $derived(budgets.value?.find(({ id }) => id === agent.id));
 </script>
 
 <Panel title="Costs" flush>
-  <div class="spend"><Spend {agent} /></div>
-  <Paged pages={costs} empty="No costs have been booked.">
-    {#snippet children(items)}
-      <ul class="divided">
-        {#each items as { id, description, createdAt, amount } (id)}
-          <li class="spread">
-            <span>{description} <span class="note"><When at={createdAt} relative /></span></span>
-            <span class="figure">{exactDollars(amount)}</span>
-          </li>
-        {/each}
-      </ul>
-    {/snippet}
-  </Paged>
+  <div class="spend stack tight">
+    {#if budget && budget.tokens.cap !== null}<BudgetMeters {budget} />{:else}<Spend {agent} />{/if}
+  </div>
+  <CostList agentId={agent.id} />
 </Panel>
 
 <style>

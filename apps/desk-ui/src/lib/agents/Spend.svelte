@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Agent } from '../api/types.ts';
-  import { dollars, roundDollars } from '../format/numbers.ts';
+  import { smallDollars } from '../budgets/amounts.ts';
+  import { roundDollars } from '../format/numbers.ts';
   import Meter from '../ui/Meter.svelte';
 
   let { agent }: { agent: Agent } = $props();
@@ -10,7 +11,7 @@
 
 <Meter
   label="This month"
-  reading="{dollars(spent)}{monthlyBudget === null ? ', no cap' : ` of ${roundDollars(monthlyBudget)}`}"
+  reading="{smallDollars(spent)}{monthlyBudget === null ? ', no cap' : ` of ${roundDollars(monthlyBudget)}`}"
   used={spent}
   limit={monthlyBudget ?? Infinity}
 />
