@@ -27,6 +27,34 @@ async function rowCounts() {
   );
 }
 
+test('an agent with a command, an address or a model starts paused, and the warning shows what it needs', async () => {
+  const model = { provider: 'main', model: 'm' };
+  const runtimes = [
+    { kind: 'acp', command: 'agent', args: ['--acp'], network: true },
+    { kind: 'codex', ...model },
+    { kind: 'http', url: 'https://agents.example/run' },
+    { kind: 'model', ...model },
+  ];
+  const agents = runtimes.map((runtime) => ({
+    key: runtime.kind,
+    name: runtime.kind,
+    role: 'clerk',
+    runtime,
+  }));
+  const { companyId, warnings } = await vigil.api.post('/imports', {
+    template: { format: 'vigil-template', version: 1, name: 'Firm', monthlyTokens: 5, agents },
+  });
+  expect(warnings.map((each) => each.replace(', and stays paused until you resume it.', ''))).toEqual([
+    'acp runs the command ["agent","--acp"] with the network',
+    'codex runs the command ["codex"], needs a model provider named "main"',
+    'http sends its work to https://agents.example/run',
+    'model needs a model provider named "main"',
+  ]);
+  const company = vigil.api.inCompany(companyId);
+  expect((await company.list('/agents')).map(({ status }) => status)).toEqual(Array(4).fill('paused'));
+  expect(await company.get('')).toMatchObject({ monthlyTokens: 5 });
+});
+
 test('a template makes a company with its goals, reporting lines and heartbeats, in any order', async () => {
   const heartbeats = [{ name: 'New year', cron: '0 9 1 1 *', timeZone: 'Europe/Paris' }];
   const { company, agents, goals, warnings } = await importOf(

@@ -11,7 +11,7 @@ import { hireAgent } from '../agents/staff.ts';
 import { INSTANCE_CHAIN } from '../audit/chain.ts';
 import { createCompany, newCompanySchema } from '../companies/company.ts';
 import { createGoal, goalSchema } from '../goals/goal.ts';
-import { modelOf } from '../governance/checks.ts';
+import { modelOf } from '../meter/models.ts';
 import { importSkills } from '../skills/in-templates.ts';
 import { giveSkills } from '../skills/library.ts';
 import { fieldsOf, readTemplate, type Template } from './template.ts';

@@ -1,7 +1,6 @@
 import { firstIdAt } from '#base/ids.ts';
 import { formatPrice, formatSize } from '#base/money/index.ts';
 import type { InCompany } from '#core/actions/lookup.ts';
-import type { Role } from '#core/agents/roles.ts';
 import type { BriefingItem, BriefingSection } from '#core/briefing/section.ts';
 import { marketTitleOf } from '#desk/market-data/market-title.ts';
 
@@ -12,7 +11,7 @@ const FIRST_LOOK_MS = 3_600_000;
 /** The newest records of one kind, from an id on. */
 type Arrivals = (company: InCompany, fromId: string) => Promise<BriefingItem[]>;
 
-export const linkedNews: Arrivals = async ({ db, companyId }, fromId) => {
+const linkedNews: Arrivals = async ({ db, companyId }, fromId) => {
   const rows = await db
     .selectFrom('news')
     .select(['id', 'headline', 'summary', 'source', 'markets'])
@@ -28,7 +27,7 @@ export const linkedNews: Arrivals = async ({ db, companyId }, fromId) => {
   }));
 };
 
-export const tradableForecasts: Arrivals = async ({ db, companyId }, fromId) => {
+const tradableForecasts: Arrivals = async ({ db, companyId }, fromId) => {
   const rows = await db
     .selectFrom('forecasts')
     .select(['id', 'market', 'strategy', 'probability', 'mid', 'reason', marketTitleOf('forecasts')])
@@ -45,7 +44,7 @@ export const tradableForecasts: Arrivals = async ({ db, companyId }, fromId) => 
   }));
 };
 
-export const fills: Arrivals = async ({ db, companyId }, fromId) => {
+const fills: Arrivals = async ({ db, companyId }, fromId) => {
   const rows = await db
     .selectFrom('fills')
     .select(['id', 'market', 'side', 'outcome', 'size', 'price', marketTitleOf('fills')])
@@ -66,28 +65,11 @@ const arrivalsFor = new Map([
   ['risk', fills],
 ]);
 
-const from = (time: Date | null | undefined): string =>
-  firstIdAt(time ?? new Date(Date.now() - FIRST_LOOK_MS));
+const from = (time: Date | undefined): string => firstIdAt(time ?? new Date(Date.now() - FIRST_LOOK_MS));
 
-/** Saves a model the calls that it would make to learn why it woke. */
+/** Saves a model the calls that it would make to learn why it woke. Each arrival wakes it, so no timer need look. */
 export const deskSection: BriefingSection = {
   name: 'desk',
   title: 'New on the desk',
   read: async (context) => (await arrivalsFor.get(context.actor.role)?.(context, from(context.since))) ?? [],
 };
-
-/** Counts from the end of its last run, since what arrived during that run was seen by it, or has woken it since. */
-export function hasUnseen(arrivals: Arrivals): NonNullable<Role['hasWork']> {
-  return async (context) => {
-    const last = await context.db
-      .selectFrom('runs')
-      .select('finishedAt')
-      .where((row) =>
-        row.and({ companyId: context.companyId, agentId: context.actor.id, status: 'succeeded' }),
-      )
-      .orderBy('id', 'desc')
-      .limit(1)
-      .executeTakeFirst();
-    return (await arrivals(context, from(last?.finishedAt))).length > 0;
-  };
-}

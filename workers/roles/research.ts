@@ -12,7 +12,6 @@ import { signalFromCandles } from '#strategies/research/activity.ts';
 import { bearingOf } from '#strategies/research/linking.ts';
 import { isFresh, signalFromNews } from '#strategies/research/news.ts';
 import type { Signal } from '#strategies/research/signal.ts';
-import { hasUnseen, linkedNews } from './desk-briefing.ts';
 import { causesOf, counted, isFullRound, marketsToLookAt, recentCandles } from './reading.ts';
 
 /** A round also takes up news that it slept through, while that is still news. */
@@ -112,6 +111,7 @@ export const research: Role = {
   name: 'research',
   queue: 'research',
   permissions: [canOnDesk.raiseSignals, canResearch.read],
+  unproductiveRunsMax: 50,
   tools: [
     'markets.list',
     'markets.get',
@@ -122,7 +122,6 @@ export const research: Role = {
     'signals.raise',
   ],
   routine: readDueFeeds,
-  hasWork: hasUnseen(linkedNews),
   async builtin(run) {
     await readDueFeeds(run);
     const { clock, source } = await run.call(getDesk, {});

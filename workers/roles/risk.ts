@@ -6,7 +6,6 @@ import { getDesk, setDeskState } from '#desk/desks/actions.ts';
 import { verifyLedger } from '#desk/ledger/actions.ts';
 import { getRiskReport } from '#desk/oversight/risk-report.ts';
 import { canOnDesk } from '#desk/permissions.ts';
-import { fills, hasUnseen } from './desk-briefing.ts';
 import { counted, isFullRound } from './reading.ts';
 
 /** One ticket for each matter on each of the desk's days. */
@@ -29,6 +28,7 @@ export const risk: Role = {
   name: 'risk',
   queue: 'risk',
   permissions: [canOnDesk.setState],
+  unproductiveRunsMax: 50,
   tools: [
     ['desk.get', 'desk.getRiskReport', 'portfolio.get', 'markets.get', 'orders.list', 'fills.list'],
     ['desk.setState', 'desk.setPause', 'desk.updateLimits'],
@@ -37,7 +37,6 @@ export const risk: Role = {
   async routine(run) {
     if (isFullRound(run)) await auditLedger(run, (await run.call(getDesk, {})).clock);
   },
-  hasWork: hasUnseen(fills),
   async builtin(run) {
     const { clock, exposure, limits, worstOutcome, concentration, locked, alerts } = await run.call(
       getRiskReport,

@@ -10,7 +10,6 @@ import { describeTerms } from '#desk/orders/terms.ts';
 import { noteDecision } from '#desk/oversight/funnel.ts';
 import { canOnDesk } from '#desk/permissions.ts';
 import { submitProposal } from '#desk/proposals/submit.ts';
-import { hasUnseen, tradableForecasts } from './desk-briefing.ts';
 import { causesOf, counted, isFullRound } from './reading.ts';
 import { proposeBaskets } from './trader-baskets.ts';
 import { CapitalInUse, hasCapital } from './trader-capital.ts';
@@ -75,12 +74,12 @@ export const trader: Role = {
   name: 'trader',
   queue: 'trader',
   permissions: [canOnDesk.trade],
+  unproductiveRunsMax: 50,
   tools: [
     ['desk.get', 'markets.get', 'forecasts.list', 'forecasts.get', 'portfolio.get'],
     ['proposals.suggest', 'proposals.submit', 'proposals.list', 'proposals.withdraw'],
     ['orders.list', 'orders.cancel', 'baskets.getIdea', 'baskets.submit', 'baskets.withdraw'],
   ].flat(),
-  hasWork: hasUnseen(tradableForecasts),
   async onStop(change, agentId) {
     const desk = change.db.selectFrom('desks').select('mode').where('companyId', '=', change.companyId);
     if (await desk.executeTakeFirst()) await tellEngine(change, { kind: 'agent-stopped', agentId });
