@@ -12,21 +12,26 @@
   import AgentSelect from './AgentSelect.svelte';
   import HeartbeatFields from './HeartbeatFields.svelte';
   import RuntimeFields from './RuntimeFields.svelte';
+  import { canCost, type Runtime } from './runtimes.ts';
 
   let { editing, onclose }: { editing?: Agent; onclose: () => void } = $props();
 
   const workspace = useWorkspace();
   const intent = new Intent();
   const agent = untrack(() => editing);
+  const firstRuntime: Runtime = workspace.me.operator
+ ? { kind: 'process', command: '', args: [] }
+ : { kind: 'model', provider: '', model: '' };
   const fields = $state({
     name: agent?.name ?? '',
     title: agent?.title ?? '',
     jobDescription: agent?.jobDescription ?? '',
     reportsTo: agent?.reportsTo ?? null,
     goalId: agent?.goalId ?? null,
-    runtime: structuredClone<Agent['runtime']>(agent?.runtime ?? { kind: 'process', command: '', args: [] }),
+    runtime: structuredClone(agent?.runtime ?? firstRuntime),
     heartbeats: structuredClone(agent?.heartbeats ?? []),
     timeoutSeconds: agent?.timeoutSeconds ?? 600,
+    monthlyTokens: agent?.monthlyTokens ?? null,
   });
   let role = $state('');
   let budget = $state(agent?.monthlyBudget ?? '');
@@ -66,14 +71,19 @@
     <AgentSelect label="Reports to" none="The board" bind:agentId={fields.reportsTo} />
     <GoalSelect bind:goalId={fields.goalId} />
   </div>
+  <RuntimeFields bind:runtime={fields.runtime} />
   <div class="pair">
     <Field label="Monthly budget, in dollars">
       <input bind:value={budget} inputmode="decimal" placeholder="No cap" />
     </Field>
+    {#if canCost(fields.runtime) || fields.monthlyTokens !== null}
+    <Field label="Tokens a month">
+      <input type="number" bind:value={fields.monthlyTokens} min="0" placeholder="No cap" />
+    </Field>
+    {/if}
     <Field label="Longest run, in seconds">
       <input type="number" bind:value={fields.timeoutSeconds} required min="1" />
     </Field>
   </div>
-  <RuntimeFields bind:runtime={fields.runtime} />
-  <HeartbeatFields bind:heartbeats={fields.heartbeats} />
+  <HeartbeatFields bind:heartbeats={fields.heartbeats} canCost={canCost(fields.runtime)} />
 </FormDialog>

@@ -6,6 +6,8 @@
   import Panel from '../ui/Panel.svelte';
   import { liveAgents } from './agents.ts';
   import { describeHeartbeat } from './heartbeats.ts';
+  import RuntimeFacts from './RuntimeFacts.svelte';
+  import { canCost } from './runtimes.ts';
 
   let { agent }: { agent: Agent } = $props();
 
@@ -17,7 +19,8 @@
 
 <Panel title="Job">
   <div class="stack">
-    {#if agent.jobDescription}<p class="written">{agent.jobDescription}</p>{/if}
+    {#if agent.jobDescription}<!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, and so must be reached by keyboard) -->
+<p class="written" tabindex="0">{agent.jobDescription}</p>{/if}
     <dl class="facts">
       <dt>Role</dt>
       <dd>{agent.role}</dd>
@@ -28,10 +31,7 @@
       </dd>
       <dt>Serves</dt>
       <dd>{agent.goalId ? goals.value?.find(({ id }) => id === agent.goalId)?.title : 'The mission'}</dd>
-      <dt>Runtime</dt>
-      <dd>
-        {#if agent.runtime.kind === 'process'}<code>{agent.runtime.command}</code>{:else}Built-in code{/if}
-      </dd>
+      <RuntimeFacts runtime={agent.runtime} />
       <dt>Longest run</dt>
       <dd>{exactSpan(agent.timeoutSeconds)}</dd>
     </dl>
@@ -43,9 +43,17 @@
       <li>
         <p>{heartbeat.name}</p>
         <p class="note">{describeHeartbeat(heartbeat)}</p>
+        {#if canCost(agent.runtime) && !heartbeat.evenIfIdle}<p class="note">Free when nothing is new</p>{/if}
       </li>
     {:else}
       <li class="muted">None. It wakes only when there is work for it.</li>
     {/each}
   </ul>
 </Panel>
+
+<style>
+  .written {
+    max-height: 14lh;
+    overflow-y: auto;
+  }
+</style>

@@ -11,11 +11,13 @@
   let { label, none, agentId = $bindable() }: Props = $props();
 
   const agents = liveAgents();
+  const choices = $derived(
+ agents.value?.filter(({ id, status, standing }) => id === agentId || (status !== 'fired' && standing === 'staff')) ?? []);
 </script>
 
 <Field {label}>
   <select bind:value={agentId}>
     <option value={null}>{none}</option>
-    {#each agents.value ?? [] as { id, name } (id)}<option value={id}>{name}</option>{/each}
+    {#each choices as { id, name } (id)}<option value={id}>{name}</option>{/each}
   </select>
 </Field>

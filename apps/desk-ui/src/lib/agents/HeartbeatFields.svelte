@@ -5,12 +5,12 @@
 
   const HOUR_SECONDS = 3_600;
 
-  let { heartbeats = $bindable() }: { heartbeats: Heartbeat[] } = $props();
+  let { heartbeats = $bindable(), canCost }: { heartbeats: Heartbeat[]; canCost: boolean } = $props();
 
-  function timed(name: string, kind: string): Heartbeat {
+  function timed({ name, evenIfIdle }: Heartbeat, kind: string): Heartbeat {
     return kind === 'cron'
-      ? { name, cron: '0 9 * * 1-5', timeZone: 'UTC' }
-      : { name, everySeconds: HOUR_SECONDS };
+      ? { name, evenIfIdle, cron: '0 9 * * 1-5', timeZone: 'UTC' }
+      : { name, evenIfIdle, everySeconds: HOUR_SECONDS };
   }
 </script>
 
@@ -21,7 +21,7 @@
       <Field label="Timing">
         <select
           value={heartbeat.cron === undefined ? 'interval' : 'cron'}
-          onchange={({ currentTarget }) => (heartbeats[index] = timed(heartbeat.name, currentTarget.value))}
+          onchange={({ currentTarget }) => (heartbeats[index] = timed(heartbeat, currentTarget.value))}
         >
           <option value="interval">At an interval</option>
           <option value="cron">On a schedule</option>
@@ -49,10 +49,16 @@
     >
       <Icon name="cross" />
     </button>
+    {#if canCost}
+      <label class="row">
+        <input type="checkbox" bind:checked={() => heartbeat.evenIfIdle ?? false, (on) => (heartbeat.evenIfIdle = on || undefined)} />
+        Run even when nothing is new
+      </label>
+    {/if}
   </fieldset>
 {/each}
 <p>
-  <button type="button" onclick={() => heartbeats.push(timed('', 'interval'))}>
+  <button type="button" onclick={() => heartbeats.push(timed({ name: '' }, 'interval'))}>
     <Icon name="plus" /> Add a heartbeat
   </button>
 </p>

@@ -7,7 +7,9 @@
 
   let { agents }: { agents: LiveQuery<Agent[]> } = $props();
 
-  const byManager = $derived(Map.groupBy(agents.value ?? [], ({ reportsTo }) => reportsTo));
+  const seated = $derived(agents.value?.filter(({ status }) => status !== 'fired') ?? []);
+  const seatedIds = $derived(new Set<string | null>(seated.map(({ id }) => id)));
+  const byManager = $derived(Map.groupBy(seated, ({ reportsTo }) => (seatedIds.has(reportsTo) ? reportsTo : null)));
 </script>
 
 {#snippet team(managerId: string | null)}

@@ -35,3 +35,11 @@
     {/snippet}
   </Paged>
 </Panel>
+
+<style>
+  a {
+    display: block;
+    max-height: 3lh;
+    overflow: hidden;
+  }
+</style>

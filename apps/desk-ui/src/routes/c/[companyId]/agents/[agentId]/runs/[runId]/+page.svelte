@@ -2,6 +2,7 @@
   import { byId, dataOf } from '#lib/api/client.ts';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import { LiveQuery } from '#lib/live/query.svelte.ts';
+  import RunBriefing from '#lib/runs/RunBriefing.svelte';
   import RunLog from '#lib/runs/RunLog.svelte';
   import { describeWakes } from '#lib/runs/wakes.ts';
   import Loaded from '#lib/ui/Loaded.svelte';
@@ -16,6 +17,7 @@
   const workspace = useWorkspace();
   const agent = new LiveQuery([], () => dataOf(workspace.api.GET('/agents/{id}', byId(params.agentId))));
   const query = new LiveQuery(['run'], () => dataOf(workspace.api.GET('/runs/{id}', byId(params.runId))));
+  let showsBriefing = $state(false);
 </script>
 
 <PageHeader
@@ -25,7 +27,16 @@
 <Loaded {query}>
   {#snippet children(run)}
     <div class="with-rail">
-      <RunLog runId={run.id} />
+      <div class="stack">
+        <RunLog runId={run.id} />
+        {#if agent.value && agent.value.runtime.kind !== 'builtin'}
+          <Panel title="Briefing">
+            {#if showsBriefing}<RunBriefing runId={run.id} />{:else}
+              <button onclick={() => (showsBriefing = true)}>Show what it was told</button>
+            {/if}
+          </Panel>
+        {/if}
+      </div>
       <Panel title="Summary">
         {#snippet aside()}<Status status={run.status} />{/snippet}
         <div class="stack">
@@ -33,6 +44,10 @@
           <dl class="facts">
             <dt>Why it woke</dt>
             <dd>{describeWakes(run)}</dd>
+            {#if run.ticketId}
+              <dt>Worked on</dt>
+              <dd><a class="link" href={workspace.href('tickets', run.ticketId)}>Its ticket</a></dd>
+            {/if}
             <dt>Started</dt>
             <dd><When at={run.startedAt} /></dd>
             {#if run.finishedAt}
