@@ -143,12 +143,12 @@ describe('built-in code', () => {
     const company = await newCompany(vigil);
     asCeo(async ({ call, log }) => {
       log((await call(createTicket, { title: 'From code' })).createdBy.kind);
-      throw new Error(`Broke\0 ${'😀'.repeat(500)}`);
+      throw new Error(`Broke\0 ${'😀'.repeat(4_000)}`);
     });
     const run = await runOnce(company, builtin);
     expect(run).toMatchObject({
       status: 'failed',
-      summary: expect.stringMatching(/^Broke\uFFFD (😀){246}\uFFFD$/u),
+      summary: expect.stringMatching(/^Broke\uFFFD (😀){1996}\uFFFD$/u),
     });
     expect(await logOf(company, run)).toMatchObject([{ text: 'agent' }]);
   });

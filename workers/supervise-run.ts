@@ -9,7 +9,8 @@ import { runRoleCode } from './runtimes/builtin.ts';
 import { work } from './runtimes/index.ts';
 import { LastingFailure, type Assignment, type Machine } from './runtimes/runtime.ts';
 
-const SUMMARY_LENGTH_MAX = 500;
+/** A summary may be the answer to the board's question. */
+const SUMMARY_LENGTH_MAX = 4_000;
 const RENEWAL_INTERVAL_MS = RUN_LEASE_MS / 4;
 
 const stops = {

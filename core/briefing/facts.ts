@@ -76,7 +76,7 @@ export async function readTicketFacts(db: Db, ticketId: string): Promise<TicketF
         select body, author, count(*) over () as total from comments
         where ticket_id = ticket.id order by id desc limit ${COMMENTS_MAX}) found) as comments,
       array(select to_json(found) from (
-        select status, summary from runs where ticket_id = ticket.id and summary <> ''
+        select status, summary from runs where ticket_id = ticket.id and summary <> '' and not idle
         order by id desc limit ${EARLIER_RUNS_MAX}) found) as runs
     from tickets ticket where id = ${ticketId}`.execute(db);
   return rows[0]!;

@@ -5,6 +5,7 @@ import type { Part } from './layout.ts';
 import { inline, shorten } from './quote.ts';
 
 const COMMENT_LENGTH_MAX = 3_000;
+const SUMMARY_LENGTH_MAX = 1_000;
 const GOAL_LENGTH_MAX = 600;
 
 const RULES = `You work in runs. A run starts with this briefing, and you act only through Vigil's actions, which are your tools. End it with one or two sentences on what you did. With nothing to do, say so and stop: every step costs money.
@@ -97,8 +98,11 @@ export function ticketParts(id: string, ticket: TicketFacts): Part[] {
     ticketList('Its sub-tickets', children, unreadOf(children)),
     {
       title: 'Earlier runs on it, newest first',
-      lengthMax: 2_000,
-      items: ticket.runs.map(({ status, summary }) => ({ source: `run, ${status}`, text: summary })),
+      lengthMax: 3_500,
+      items: ticket.runs.map(({ status, summary }) => ({
+        source: `run, ${status}`,
+        text: shorten(summary, SUMMARY_LENGTH_MAX),
+      })),
     },
   ];
 }

@@ -3,7 +3,8 @@ const SOURCE_LENGTH_MAX = 200;
 /** Controls, direction marks and tag characters: a model reads them, and a person who checks the text does not. */
 const UNSEEN = /[^\P{Cc}\t\n]|[^\P{Cf}\u200c\u200d]/gu;
 /** Whatever could pass for the start of our own tag, however it is spaced. */
-const TAG_START = /[<＜﹤‹〈⟨](?=[\s/／\\\u200c\u200d]*(?:[\u200c\u200d]*[quoted]){6})/giu;
+const SPACING = String.raw`[\s/／\\\p{Cf}]*`;
+const TAG_START = new RegExp(`[<＜﹤‹〈⟨](?=${'quoted'.replace(/./g, `${SPACING}$&`)})`, 'giu');
 
 /** Text as part of one line of ours, such as a name in a heading. */
 export function inline(text: string): string {

@@ -50,7 +50,8 @@ async function reasonFor(core: Core, agentId: string, timer: string): Promise<st
   if (await isBackingOff(core.db, agentId)) return undefined;
   // No such run exists, so this actor can read and cannot change anything.
   const reader: AgentActor = { kind: 'agent', ...who, runId: newId(), depth: 0 };
-  return (await hasWork(core, reader)) ? 'heartbeat' : undefined;
+  // If the check fails, the run repeats it, and fails where a person will see it.
+  return (await hasWork(core, reader).catch(() => true)) ? 'heartbeat' : undefined;
 }
 
 /** Wakes the agent of a timer that has fired, unless that would only pay to learn that there is nothing to do. */

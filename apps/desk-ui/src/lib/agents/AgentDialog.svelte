@@ -20,8 +20,8 @@
   const intent = new Intent();
   const agent = untrack(() => editing);
   const firstRuntime: Runtime = workspace.me.operator
- ? { kind: 'process', command: '', args: [] }
- : { kind: 'model', provider: '', model: '' };
+    ? { kind: 'process', command: '', args: [] }
+    : { kind: 'model', provider: '', model: '' };
   const fields = $state({
     name: agent?.name ?? '',
     title: agent?.title ?? '',
@@ -77,9 +77,9 @@
       <input bind:value={budget} inputmode="decimal" placeholder="No cap" />
     </Field>
     {#if canCost(fields.runtime) || fields.monthlyTokens !== null}
-    <Field label="Tokens a month">
-      <input type="number" bind:value={fields.monthlyTokens} min="0" placeholder="No cap" />
-    </Field>
+      <Field label="Tokens a month">
+        <input type="number" bind:value={fields.monthlyTokens} min="0" placeholder="No cap" />
+      </Field>
     {/if}
     <Field label="Longest run, in seconds">
       <input type="number" bind:value={fields.timeoutSeconds} required min="1" />

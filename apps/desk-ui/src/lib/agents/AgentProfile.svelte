@@ -20,7 +20,7 @@
 <Panel title="Job">
   <div class="stack">
     {#if agent.jobDescription}<!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, and so must be reached by keyboard) -->
-<p class="written" tabindex="0">{agent.jobDescription}</p>{/if}
+      <p class="written" tabindex="0">{agent.jobDescription}</p>{/if}
     <dl class="facts">
       <dt>Role</dt>
       <dd>{agent.role}</dd>

@@ -12,7 +12,10 @@
 
   const agents = liveAgents();
   const choices = $derived(
- agents.value?.filter(({ id, status, standing }) => id === agentId || (status !== 'fired' && standing === 'staff')) ?? []);
+    agents.value?.filter(
+      ({ id, status, standing }) => id === agentId || (status !== 'fired' && standing === 'staff'),
+    ) ?? [],
+  );
 </script>
 
 <Field {label}>

@@ -51,7 +51,10 @@
     </button>
     {#if canCost}
       <label class="row">
-        <input type="checkbox" bind:checked={() => heartbeat.evenIfIdle ?? false, (on) => (heartbeat.evenIfIdle = on || undefined)} />
+        <input
+          type="checkbox"
+          bind:checked={() => heartbeat.evenIfIdle ?? false, (on) => (heartbeat.evenIfIdle = on || undefined)}
+        />
         Run even when nothing is new
       </label>
     {/if}

@@ -19,7 +19,9 @@
   const stored = $derived(providers.value?.items.map(({ name }) => name) ?? []);
   // An imported agent may name a provider that has not been added yet.
   const names = $derived(provider && !stored.includes(provider) ? [provider, ...stored] : stored);
-  const known = $derived(prices.value?.items.filter((each) => each.provider === provider && each.source) ?? []);
+  const known = $derived(
+    prices.value?.items.filter((each) => each.provider === provider && each.source) ?? [],
+  );
 
   function choose(name: string): void {
     provider = name || undefined;
@@ -38,13 +40,17 @@
     <Field label="Model">
       <input bind:value={model} list={id} required maxlength="200" spellcheck="false" autocapitalize="off" />
     </Field>
-    <datalist {id}>{#each known as each (each.model)}<option value={each.model}></option>{/each}</datalist>
+    <datalist {id}>
+      {#each known as each (each.model)}<option value={each.model}></option>{/each}
+    </datalist>
   {/if}
 </div>
 {#if providers.failure}
   <p class="note" role="alert">The providers could not be loaded. {providers.failure.message}</p>
 {:else if providers.value && stored.length === 0 && !optional}
   <p class="note">
-    This company has no model provider yet. Add one in <a class="link" href={workspace.href('settings')}>Settings</a>.
+    This company has no model provider yet. Add one in <a class="link" href={workspace.href('settings')}>
+      Settings
+    </a>.
   </p>
 {/if}

@@ -9,7 +9,9 @@
 
   const seated = $derived(agents.value?.filter(({ status }) => status !== 'fired') ?? []);
   const seatedIds = $derived(new Set<string | null>(seated.map(({ id }) => id)));
-  const byManager = $derived(Map.groupBy(seated, ({ reportsTo }) => (seatedIds.has(reportsTo) ? reportsTo : null)));
+  const byManager = $derived(
+    Map.groupBy(seated, ({ reportsTo }) => (seatedIds.has(reportsTo) ? reportsTo : null)),
+  );
 </script>
 
 {#snippet team(managerId: string | null)}

@@ -1,6 +1,7 @@
 import { budgetViews } from '../budgets/request-views.ts';
 import { governanceViews } from '../governance/request-views.ts';
 import { reviewViews } from '../reviews/request-views.ts';
+import { runViews } from '../runs/request-views.ts';
 import { skillViews } from '../skills/request-views.ts';
 import { strategyViews } from '../strategies/request-views.ts';
 import { ticketViews } from '../tickets/request-views.ts';
@@ -11,6 +12,7 @@ export const requestViews: RequestViews = {
   ...budgetViews,
   ...governanceViews,
   ...reviewViews,
+  ...runViews,
   ...skillViews,
   ...strategyViews,
   ...ticketViews,

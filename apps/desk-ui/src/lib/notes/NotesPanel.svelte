@@ -30,7 +30,10 @@
                 <div class="spread">
                   <p><strong>{title}</strong> <span class="note"><When at={updatedAt} relative /></span></p>
                   {#if workspace.can('work')}
-                    <ActionButton look="quiet" act={() => dataOf(workspace.api.DELETE('/notes/{id}', byId(id)))}>
+                    <ActionButton
+                      look="quiet"
+                      act={() => dataOf(workspace.api.DELETE('/notes/{id}', byId(id)))}
+                    >
                       Remove<span class="for-readers">&nbsp;{title}</span>
                     </ActionButton>
                   {/if}

@@ -13,8 +13,8 @@
 
 <Notice tone="bad"><p class="written">{failure}</p></Notice>
 <p>
-  Its work is kept, and its heartbeats no longer start it. Mend the cause and approve to try again, or reject to
-  pause it.
+  Its work is kept, and its heartbeats no longer start it. Mend the cause and approve to try again, or reject
+  to pause it.
 </p>
 <p class="row">
   <a class="link" href={workspace.href('agents', agentId, 'runs', runId)}>The failed run</a>

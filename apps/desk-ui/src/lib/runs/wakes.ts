@@ -11,7 +11,8 @@ const labels: Readonly<Record<string, string>> = {
 };
 
 function describeWake({ reason, cause }: Run['wakes'][number]): string {
-  if ((reason === 'heartbeat' || reason === 'scheduled') && cause) return `Heartbeat: ${cause.replace(/^heartbeat:/, '')}`;
+  if ((reason === 'heartbeat' || reason === 'scheduled') && cause)
+    return `Heartbeat: ${cause.replace(/^heartbeat:/, '')}`;
   return labels[reason] ?? labelOf(reason.replaceAll('-', ' '));
 }
 
