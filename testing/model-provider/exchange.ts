@@ -45,6 +45,8 @@ export interface Usage {
 export interface ToolCall {
   readonly name: string;
   readonly input?: unknown;
+  /** In place of `input`, for a tool of OpenAI's responses that takes plain text. */
+  readonly freeform?: string;
 }
 
 /**
@@ -75,7 +77,12 @@ export interface Reply {
 export interface Answer {
   readonly id: string;
   readonly text: string;
-  readonly calls: readonly { readonly id: string; readonly name: string; readonly json: string }[];
+  readonly calls: readonly {
+    readonly id: string;
+    readonly name: string;
+    readonly json: string;
+    readonly freeform?: string;
+  }[];
   readonly usage: Usage;
   readonly isCutShort: boolean;
 }

@@ -48,6 +48,14 @@ function outputsOf({ id, text, calls }: Answer): Output[] {
   const called = calls.map((call): Output => {
     const [name, namespace] = call.name.split('.').toReversed();
     const item = { id: `fc_${call.id}`, type: 'function_call', call_id: call.id, name, namespace };
+    if (call.freeform !== undefined) {
+      const custom = { ...item, type: 'custom_tool_call' };
+      return {
+        item: { ...custom, status: 'completed', input: call.freeform },
+        emptied: { ...custom, status: 'in_progress', input: '' },
+        delta: { type: 'response.custom_tool_call_input.delta', item_id: item.id, delta: call.freeform },
+      };
+    }
     return {
       item: { ...item, status: 'completed', arguments: call.json },
       emptied: { ...item, status: 'in_progress', arguments: '' },

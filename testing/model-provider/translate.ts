@@ -38,7 +38,8 @@ export function answerOf(reply: Reply, request: ModelRequest): Answer {
   const { text = '', usage = {} } = reply;
   const isMalformed = reply.fault === 'malformed-tool-call';
   const toolCalls = reply.toolCalls ?? (isMalformed ? [{ name: request.tools[0] ?? 'tool' }] : []);
-  const calls = toolCalls.map(({ name, input = {} }, index) => ({
+  const calls = toolCalls.map(({ name, input = {}, freeform }, index) => ({
+    freeform,
     id: `call_${id}${index}`,
     name,
     json: JSON.stringify(input).slice(0, isMalformed ? -1 : undefined),
