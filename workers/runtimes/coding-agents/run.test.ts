@@ -1,4 +1,12 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -21,7 +29,8 @@ function program(script: string, file = path.join(newFolder(), 'codex')) {
 
 const begin = `echo '{"type":"thread.started","thread_id":"first"}'`;
 const finish = `echo '{"type":"turn.completed"}'`;
-const say = (words: string) => `echo '{"type":"item.completed","item":{"type":"agent_message","text":"'"${words}"'"}}'`;
+const say = (words: string) =>
+  `echo '{"type":"item.completed","item":{"type":"agent_message","text":"'"${words}"'"}}'`;
 
 describeNeeding(['bubblewrap'], 'the run of a coding agent', () => {
   const vigil = useInstance();
@@ -33,7 +42,9 @@ describeNeeding(['bubblewrap'], 'the run of a coding agent', () => {
 
   test('a program that is not installed is put to the board at once, with the way to install it', async () => {
     const { company, ended } = await runOnce(claudeCode('/nowhere/claude'));
-    expect(ended.summary).toMatch(/^Claude Code is not installed: \/nowhere\/claude .*npm install -g @anthropic-ai/);
+    expect(ended.summary).toMatch(
+      /^Claude Code is not installed: \/nowhere\/claude .*npm install -g @anthropic-ai/,
+    );
     expect(await company.list('/approvals')).toMatchObject([{ kind: 'retry' }]);
   });
 
@@ -41,7 +52,10 @@ describeNeeding(['bubblewrap'], 'the run of a coding agent', () => {
     const installed = newFolder();
     mkdirSync(`${installed}/bin`);
     writeFileSync(`${installed}/codex-package.json`, 'beside it');
-    program(`${begin}; ${say(`$(cat ${installed}/codex-package.json)`)}; ${finish}`, `${installed}/bin/codex`);
+    program(
+      `${begin}; ${say(`$(cat ${installed}/codex-package.json)`)}; ${finish}`,
+      `${installed}/bin/codex`,
+    );
     vi.stubEnv('PATH', `${installed}/bin:${process.env.PATH}`);
     const { ended } = await runOnce({ ...codex(''), command: undefined });
     expect(ended).toMatchObject({ status: 'succeeded', summary: 'beside it' });
@@ -49,14 +63,23 @@ describeNeeding(['bubblewrap'], 'the run of a coding agent', () => {
 
   test.each([
     ['exits cleanly without finishing', begin, 'Codex exited with code 0 before it had finished.'],
-    ['refuses its flags', 'echo no such flag >&2; exit 2', 'Codex exited with code 2 before it had finished. no such flag'],
+    [
+      'refuses its flags',
+      'echo no such flag >&2; exit 2',
+      'Codex exited with code 2 before it had finished. no such flag',
+    ],
     ['finishes and then fails', `${begin}; ${finish}; exit 3`, 'Codex exited with code 3.'],
   ])('a program that %s has failed', async (_what, script, summary) => {
     expect((await runOnce(codex(program(script)))).ended).toMatchObject({ status: 'failed', summary });
   });
 
   test("Claude Code is stopped if it starts without Vigil's tools", async () => {
-    const init = { type: 'system', subtype: 'init', session_id: 'a', mcp_servers: [{ name: 'vigil', status: 'failed' }] };
+    const init = {
+      type: 'system',
+      subtype: 'init',
+      session_id: 'a',
+      mcp_servers: [{ name: 'vigil', status: 'failed' }],
+    };
     const { ended } = await runOnce(claudeCode(program(`echo '${JSON.stringify(init)}'; sleep 600`)));
     expect(ended.summary).toBe("Claude Code failed: It could not reach Vigil's tools (failed).");
   });
@@ -82,7 +105,10 @@ describeNeeding(['bubblewrap'], 'the run of a coding agent', () => {
   test('a conversation is given up after three unfinished runs, another model, or thirty days', async () => {
     const script = `[ "$4" = resume ] && id=$5 || id=$VIGIL_RUN_ID
       echo '{"type":"thread.started","thread_id":"'$id'"}'; [ -e ~/fail ] || ${finish}`;
-    const { company, agent, runtime, run, newTicket, wake, home } = await hireCoder(vigil, codex(program(script)));
+    const { company, agent, runtime, run, newTicket, wake, home } = await hireCoder(
+      vigil,
+      codex(program(script)),
+    );
     const ticket = await newTicket('Mend the kettle');
     const resumes = async () => (await run(wake)).log.includes('It resumes');
     await run(ticket.assign);
@@ -98,7 +124,10 @@ describeNeeding(['bubblewrap'], 'the run of a coding agent', () => {
     await company.patch(`/tickets/${ticket.id}`, { status: 'cancelled' });
     await run(wake);
     expect(readdirSync(`${home}/.conversations`)).toContain(ticket.id);
-    await query(vigil, `update conversations set used_at = now() - interval '31 days' where agent_id = '${agent.id}'`);
+    await query(
+      vigil,
+      `update conversations set used_at = now() - interval '31 days' where agent_id = '${agent.id}'`,
+    );
     await run(wake);
     expect(readdirSync(`${home}/.conversations`)).toEqual(['no-ticket']);
   });
@@ -117,7 +146,11 @@ describeNeeding(['bubblewrap'], 'the run of a coding agent', () => {
     const ticket = await newTicket('Mend the kettle');
     await run(ticket.assign);
     const folder = `${home}/.conversations/${ticket.id}`;
-    for (const [at, target] of [[`${folder}/config.toml`, `${outside}/new`], [folder, outside], [path.dirname(folder), outside]]) {
+    for (const [at, target] of [
+      [`${folder}/config.toml`, `${outside}/new`],
+      [folder, outside],
+      [path.dirname(folder), outside],
+    ]) {
       rmSync(at, { recursive: true });
       symlinkSync(target, at);
       expect((await run(wake)).status).toBe('succeeded');
