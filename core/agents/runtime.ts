@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { requiredText, text } from '../actions/fields.ts';
+import { checkWebhookAddress } from '../webhooks/address.ts';
 
 const provider = requiredText(60).describe("The name of one of the company's model providers.");
 const model = requiredText(200).describe('As the provider names it.');
@@ -32,12 +33,18 @@ export const runtimeSchema = z
     z.strictObject({ kind: z.literal('claude-code'), ...codingAgent }),
     z.strictObject({ kind: z.literal('codex'), ...codingAgent }),
     z.strictObject({ kind: z.literal('acp'), ...program }),
-    z.strictObject({
-      kind: z.literal('http'),
-      url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(2_000),
-      provider: provider.optional(),
-      model: model.optional(),
-    }),
+    z
+      .strictObject({
+        kind: z.literal('http'),
+        url: z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).max(2_000),
+        ownNetwork: z
+          .boolean()
+          .optional()
+          .describe('Lets the address be private, or plain http. The operator grants it.'),
+        provider: provider.optional(),
+        model: model.optional(),
+      })
+      .superRefine(checkWebhookAddress),
     z.strictObject({ kind: z.literal('process'), ...program }),
   ])
   .meta({ id: 'Runtime' });

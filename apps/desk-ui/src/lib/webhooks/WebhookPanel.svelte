@@ -1,7 +1,10 @@
 <script lang="ts">
   import type { Agent } from '../api/types.ts';
+  import WebhookSecret from './WebhookSecret.svelte';
 
   let { agent }: { agent: Agent } = $props();
 </script>
 
-<span hidden>{agent.id}</span>
+{#if agent.runtime.kind === 'http'}
+  {#key agent.id}<WebhookSecret agentId={agent.id} />{/key}
+{/if}
