@@ -14,7 +14,7 @@ const provider = useModelProvider();
 const acp = (plan: object, fields = {}) => ({
   kind: 'acp',
   command: 'node',
-  args: [path.join(import.meta.dirname, 'acp-agent.fixtures.js'), JSON.stringify(plan)],
+  args: [path.join(import.meta.dirname, 'acp-agent.fixtures.ts'), JSON.stringify(plan)],
   ...fields,
 });
 const textOf = async (company: Api, run) => (await logOf(company, run)).map(({ text }) => text).join('\n');
