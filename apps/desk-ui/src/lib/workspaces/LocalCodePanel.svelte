@@ -1,3 +1,9 @@
-<script lang="ts"></script>
+<script lang="ts">
+  import Panel from '../ui/Panel.svelte';
+  import CompanyRepository from './CompanyRepository.svelte';
+  import Confinement from './Confinement.svelte';
+</script>
 
-<span hidden></span>
+<Panel title="Local programs" flush>
+  <div class="divided"><Confinement /><CompanyRepository /></div>
+</Panel>
