@@ -6,11 +6,13 @@ import { documentActions } from './document-actions.ts';
 import { firingActions } from './firing-actions.ts';
 import { firingRequest, proposeFiring } from './firing-request.ts';
 import { hireRequest, proposeHire } from './hire-request.ts';
+import { startFromMission } from './mission.ts';
 import { changeModel, modelRequest } from './model-request.ts';
 import { getTrial } from './trial.ts';
 
 export const governanceExtension: Extension = {
   actions: [
+    startFromMission,
     proposeGoals,
     proposeHire,
     getTrial,

@@ -5,6 +5,7 @@
   import { useWorkspace } from '../company/workspace.ts';
   import { dollars } from '../format/numbers.ts';
   import { timeLeft } from '../format/time.ts';
+  import Excerpt from '../governance/Excerpt.svelte';
   import { nowMs } from '../live/now.ts';
   import ProposalOutcome from '../orders/ProposalOutcome.svelte';
   import Icon from '../ui/Icon.svelte';
@@ -83,6 +84,7 @@
       <BasketRequest {approval} {brief} {decision} />
     {:else}
       <h2>{approval.summary}</h2>
+      {#if approval.rationale}<Excerpt label="{approval.requestedBy.name} says" text={approval.rationale} />{/if}
       {#if Details}<Details {approval} />{/if}
       {@render decision()}
     {/if}

@@ -84,7 +84,7 @@
     onclose={() => (isRejecting = false)}
   >
     <p>{approval.summary}</p>
-    <Field label="Reason" hint="It goes into the audit trail.">
+    <Field label="Reason" hint="It goes into the audit trail{isTrade ? '' : ', and an agent that asked reads it'}.">
       <input bind:value={reason} required maxlength="2000" />
     </Field>
   </FormDialog>

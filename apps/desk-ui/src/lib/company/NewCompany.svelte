@@ -2,6 +2,7 @@
   import { goto } from '$app/navigation';
   import { dataOf, instanceApi } from '../api/client.ts';
   import { Intent } from '../api/intent.ts';
+  import MissionForm from '../governance/MissionForm.svelte';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
 
@@ -22,11 +23,16 @@
   <pre>vigil import prediction-market-fund</pre>
   <p class="note">In a checkout, <code>vigil</code> is <code>node bin/vigil.js</code>.</p>
 </section>
-<section class="stack tight">
-  <h2>Or start an empty company</h2>
-  <p class="muted">It has goals, agents and tickets, and no trading desk.</p>
+<section class="stack tight" aria-label="Start from a mission">
+  <h2>Or start from a mission</h2>
+  <p class="muted">A CEO reads it, and asks you to approve goals and hires. It has no trading desk.</p>
+  <MissionForm />
+</section>
+<details>
+  <summary>Or start an empty company</summary>
   <Form action="Create company" submit={create}>
+    <p class="muted">It needs no model key. You add its goals and agents yourself.</p>
     <Field label="Name"><input bind:value={fields.name} required maxlength="200" /></Field>
     <Field label="Mission"><textarea bind:value={fields.mission} rows="3"></textarea></Field>
   </Form>
-</section>
+</details>

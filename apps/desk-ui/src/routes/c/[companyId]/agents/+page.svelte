@@ -4,6 +4,7 @@
   import OrgChart from '#lib/agents/OrgChart.svelte';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import { dollars, roundDollars } from '#lib/format/numbers.ts';
+  import FormerAgents from '#lib/governance/FormerAgents.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
 
   const workspace = useWorkspace();
@@ -23,4 +24,5 @@
     </button>{/if}
 </PageHeader>
 <OrgChart {agents} />
+<FormerAgents agents={agents.value ?? []} />
 {#if isAdding}<AgentDialog onclose={() => (isAdding = false)} />{/if}

@@ -5,6 +5,7 @@
   import GoalDialog from '#lib/goals/GoalDialog.svelte';
   import { liveGoals, progressTopics } from '#lib/goals/goals.ts';
   import GoalTree from '#lib/goals/GoalTree.svelte';
+  import StrategyHistoryPanel from '#lib/governance/StrategyHistoryPanel.svelte';
   import Empty from '#lib/ui/Empty.svelte';
   import Loaded from '#lib/ui/Loaded.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
@@ -27,6 +28,7 @@
   <div class="stack">
     <Panel title="Mission"><p class="written">{workspace.company.mission || 'Not written yet.'}</p></Panel>
     <Panel title="Strategy"><p class="written">{workspace.company.strategy || 'Not written yet.'}</p></Panel>
+    <StrategyHistoryPanel />
   </div>
   <Panel title="Goals and targets" flush>
     <Loaded {query}>

@@ -5,6 +5,8 @@
   import CostsPanel from '#lib/agents/CostsPanel.svelte';
   import { byId, dataOf } from '#lib/api/client.ts';
   import { useWorkspace } from '#lib/company/workspace.ts';
+  import FireButton from '#lib/governance/FireButton.svelte';
+  import FiredNotice from '#lib/governance/FiredNotice.svelte';
   import JobHistoryPanel from '#lib/governance/JobHistoryPanel.svelte';
   import { LiveQuery } from '#lib/live/query.svelte.ts';
   import MessagesPanel from '#lib/messages/MessagesPanel.svelte';
@@ -31,8 +33,10 @@
   {#snippet children(agent)}
     <PageHeader title={agent.name} parent={{ label: 'Org chart', href: workspace.href('agents') }}>
       {#snippet about()}{agent.title || agent.role} <AgentStatus {agent} />{/snippet}
+      <FireButton {agent} />
       <AgentControls {agent} />
     </PageHeader>
+    {#if agent.status === 'fired'}<FiredNotice {agent} />{/if}
     <div class="with-rail">
       <div class="stack">
         <RunsPanel agentId={agent.id} />
