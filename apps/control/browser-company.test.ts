@@ -25,7 +25,9 @@ describeNeeding(['chromium'], 'an operator in a browser', () => {
     await page.goto(await signInLink(vigil.api));
     const main = page.getByRole('main');
     await expectText(main, /No company yet .* vigil import prediction-market-fund/);
-    await submit(main, { Name: 'Almanac', Mission: 'Write things down.' }, 'Create company');
+    const empty = main.getByRole('group').filter({ hasText: 'Or start an empty company' });
+    await empty.locator('summary').click();
+    await submit(empty, { Name: 'Almanac', Mission: 'Write things down.' }, 'Create company');
 
     await expectText(main, /^Almanac Write things down\. .* This company has no agents yet\./);
     await expectText(

@@ -103,6 +103,37 @@ describe('firing', () => {
     expect(await assigneeOf(company, ticket)).toBe(other.id);
   });
 
+  test('once undone, gives each returned ticket a run, and delivers the message that it cut off', async () => {
+    const company = await newCompany(vigil);
+    const clerk = await hirePuppet(company);
+    const message = await company.post('/messages', { toId: clerk.id, body: 'How is it going?' });
+    await nextRun(vigil, company, clerk);
+    const tickets = await times(2, () => company.post('/tickets', { title: 'Open', assigneeId: clerk.id }));
+    await fire(company, clerk);
+    await finishedRun(company, clerk);
+    await reinstate(company, clerk);
+
+    const runs = [];
+    for (const _ of tickets) {
+      const run = await nextRun(vigil, company, clerk);
+      runs.push(await company.get(`/runs/${run.runId}`));
+      await run.api.patch(`/tickets/${runs.at(-1).ticketId}`, { status: 'done' });
+      await run.finish();
+    }
+    expect(runs[0].wakes).toContainEqual(expect.objectContaining({ cause: `message:${message.id}` }));
+    expect(await company.list('/tickets?status=done')).toHaveLength(2);
+  });
+
+  test("withdraws the review of a candidate's ticket, which is cancelled", async () => {
+    const company = await newCompany(vigil);
+    const successor = await shadow(company, await hirePuppet(company));
+    const { id } = await company.post('/tickets', { title: 'Try', assigneeId: successor.id, needsReview: true });
+    await (await nextRun(vigil, company, successor)).api.patch(`/tickets/${id}`, { status: 'done' });
+    await fire(company, successor);
+    expect((await company.get(`/tickets/${id}`)).status).toBe('cancelled');
+    expect(await company.list('/approvals')).toMatchObject([{ kind: 'ticket-review', status: 'voided' }]);
+  });
+
   test('is no way round a spent budget', async () => {
     const company = await newCompany(vigil);
     const clerk = await hire(company, { monthlyBudget: '1' });

@@ -9,6 +9,8 @@ import { enforceBudgets } from '../budgets/enforce.ts';
 import { copyNotes } from '../notes/notes.ts';
 import { copySkills } from '../skills/library.ts';
 import { handOverTickets } from '../tickets/hand-over.ts';
+import { moveAndExplain } from '../tickets/move.ts';
+import { readTicket } from '../tickets/ticket.ts';
 import { rescheduleHeartbeats } from '../wakes/heartbeats.ts';
 
 export interface Grounds {
@@ -30,18 +32,16 @@ async function endCandidaciesOf(change: Change, agent: Agent, cause: string | un
 }
 
 /** A candidate's tickets were only a test of it, so nobody inherits them. */
-async function cancelTicketsOf(change: Change, agentId: string): Promise<string[]> {
-  const cancelled = await change.db
-    .updateTable('tickets')
-    .set({ status: 'cancelled', checkoutRunId: null, updatedAt: new Date() })
+async function cancelTicketsOf(change: Change, agentId: string, cause: string | undefined): Promise<string[]> {
+  const open = await change.db
+    .selectFrom('tickets')
+    .select('id')
     .where('assigneeId', '=', agentId)
     .where('status', 'not in', ['done', 'cancelled'])
-    .returning('id')
     .execute();
-  for (const { id } of cancelled) {
-    change.record('tickets.update', { subject: `ticket:${id}`, data: { status: 'cancelled' } });
-  }
-  return cancelled.map(({ id }) => id);
+  for (const { id } of open)
+    await moveAndExplain(change, await readTicket(change, id), { status: 'cancelled' }, { cause });
+  return open.map(({ id }) => id);
 }
 
 /** Ends an agent's employment, and notes what went to whom so that it can be undone. Audits nothing itself. */
@@ -65,7 +65,7 @@ export async function removeFromPost(
     .execute();
   const ticketIds = await (agent.standing === 'staff'
     ? handOverTickets(change, agent.id, heirId)
-    : cancelTicketsOf(change, agent.id));
+    : cancelTicketsOf(change, agent.id, cause));
   await db
     .insertInto('firings')
     .values({

@@ -5,9 +5,11 @@ import type { Change } from '../actions/change.ts';
 import type { Agent } from '../agents/agent.ts';
 import { readAgent } from '../agents/staff.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
+import { wakeForUnreadMessages } from '../messages/delivery.ts';
 import { checkModel } from '../meter/models.ts';
+import { callAssignee } from '../tickets/queue.ts';
+import { isBeingChecked } from '../tickets/ticket.ts';
 import { rescheduleHeartbeats } from '../wakes/heartbeats.ts';
-import { wake } from '../wakes/wake.ts';
 import { handOverPost } from './firing.ts';
 import { isBelow } from './org-chart.ts';
 
@@ -55,19 +57,19 @@ async function takeBackTickets(change: Change, firing: Firing, heirId: string | 
         .then('todo' as const)
         .else(row.ref('status'))
         .end(),
+      attempts: 0,
       updatedAt: new Date(),
     }))
     .where('id', 'in', firing.ticketIds)
     .where('assigneeId', 'is not distinct from', heirId)
     .where('status', 'not in', ['done', 'cancelled'])
     .where('checkoutRunId', 'is', null)
-    .returning('id')
+    .returning(['id', 'assigneeId', 'status'])
     .execute();
-  for (const { id } of returned) {
-    change.record('tickets.handOver', { subject: `ticket:${id}`, data: { fromId: heirId, toId: agentId } });
+  for (const ticket of returned) {
+    change.record('tickets.handOver', { subject: `ticket:${ticket.id}`, data: { fromId: heirId, toId: agentId } });
+    if (!isBeingChecked(ticket.status)) await callAssignee(change, ticket, 'assigned');
   }
-  const reasons = returned.map(({ id }) => ({ reason: 'assigned', cause: `ticket:${id}` }));
-  await wake(change, { id: agentId }, reasons);
 }
 
 /** The successor that must make way, if it is still on the staff. */
@@ -102,6 +104,7 @@ export async function reinstateAgent(change: Change, id: string): Promise<void> 
     .set({ status: pausedFor ? 'paused' : 'active', pausedFor, reportsTo })
     .where('id', '=', id)
     .execute();
+  await wakeForUnreadMessages(change, id);
   if (successor) {
     const reason = `${agent.name} was reinstated.`;
     change.record('agents.fire', { subject: `agent:${successor.id}`, data: { reason } });

@@ -15,6 +15,7 @@ declare module '#base/database/database.ts' {
       author: Json<ActorRef>;
       createdAt: Generated<Date>;
     };
+    trials: { candidateId: string; companyId: string; ticketId: string };
     firings: CompanyRow & {
       agentId: string;
       successorId: string | null;

@@ -49,6 +49,18 @@ test("a trial is worked at the sponsor's cost, shown with its result, and approv
   expect((await company.get(`/agents/${ceo.id}`)).spent).toBe(shown.cost);
 });
 
+test('the card keeps showing the trial when the new hire is given an older ticket', async () => {
+  provider.script(worksItsTicket);
+  const start = companyWithCeo(vigil, provider.url);
+  const older = await (await start).company.post('/tickets', { title: 'From before' });
+  const { company, request, candidate } = await tryOut({}, start);
+  const shown = await company.get(`/approvals/${request.id}/trial`);
+  await approve(company, request);
+  await company.patch(`/tickets/${older.id}`, { assigneeId: candidate.id });
+  await company.find('/tickets?status=done', ({ id }) => id === older.id);
+  expect(await company.get(`/approvals/${request.id}/trial`)).toEqual(shown);
+});
+
 test('a candidate that is rejected, or not decided in time, is dismissed with its ticket', async () => {
   for (const isRejected of [true, false]) {
     const { company, request, read } = await tryOut();

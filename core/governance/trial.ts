@@ -9,8 +9,8 @@ import { can } from '../actions/permissions.ts';
 import { invalidField } from '../actions/validate.ts';
 import type { NewAgent } from '../agents/agent.ts';
 import { readApproval } from '../approvals/requests.ts';
+import { callAssignee } from '../tickets/queue.ts';
 import { raiseTicket, ticketStatus } from '../tickets/ticket.ts';
-import { wake } from '../wakes/wake.ts';
 import { createCandidate } from './candidates.ts';
 import { reachesOutside } from './checks.ts';
 
@@ -40,7 +40,11 @@ export async function startTrial(
     body: task,
     assigneeId: candidate.id,
   });
-  await wake(change, { id: candidate.id }, [{ reason: 'assigned', cause: `ticket:${ticketId}` }]);
+  await change.db
+    .insertInto('trials')
+    .values({ candidateId: candidate.id, companyId: change.companyId, ticketId })
+    .execute();
+  await callAssignee(change, { id: ticketId, assigneeId: candidate.id, status: 'todo' }, 'assigned');
   return candidate.id;
 }
 
@@ -65,10 +69,10 @@ export const getTrial = defineQuery({
     if (kind !== 'hire') throw notFound('trial')();
     const end = decidedAt ?? sql<Date>`'infinity'`;
     const ticket = await db
-      .selectFrom('tickets')
+      .selectFrom('trials')
+      .innerJoin('tickets', 'tickets.id', 'trials.ticketId')
       .select(['id', 'status'])
-      .where('assigneeId', '=', candidateId)
-      .orderBy('id')
+      .where('candidateId', '=', candidateId)
       .executeTakeFirstOrThrow(notFound('trial'));
     const comment = await db
       .selectFrom('comments')

@@ -37,5 +37,13 @@ create table firings (
 create unique index one_firing_in_force on firings (agent_id) where undone_at is null;
 create index on firings (company_id, id);
 
+create table trials (
+  candidate_id uuid primary key,
+  company_id uuid not null,
+  ticket_id uuid not null,
+  foreign key (company_id, candidate_id) references agents (company_id, id),
+  foreign key (company_id, ticket_id) references tickets (company_id, id)
+);
+
 alter table agents add constraint only_candidates_have_sponsors check (standing <> 'staff' or sponsor_id is null);
 `;

@@ -10,6 +10,7 @@
   import Icon from '../ui/Icon.svelte';
   import Notice from '../ui/Notice.svelte';
   import AmendDialog from './AmendDialog.svelte';
+  import { decidersOf } from './deciders.ts';
 
   /** A card can take another's place just as a finger comes down, so Approve rests after each move. */
   const ARMING_MS = 700;
@@ -25,6 +26,7 @@
   const attempt = new Attempt();
   const isBasket = $derived(approval.kind === 'basket');
   const isTrade = $derived(isBasket || approval.kind === 'order');
+  const deciders = $derived(decidersOf(approval));
   let isArmed = $state(false);
   let isDecided = $state(false);
   let isRejecting = $state(false);
@@ -52,7 +54,7 @@
     decide(dataOf(workspace.api.POST('/approvals/{id}/reject', { ...byId(approval.id), body: { reason } })));
 </script>
 
-{#if workspace.can(isTrade ? 'trade' : 'manage')}
+{#if workspace.can(deciders.ability)}
   {#if attempt.problem}<Notice tone="bad">{attempt.problem}</Notice>{/if}
   <div class="buttons">
     <button
@@ -69,7 +71,7 @@
       </button>{/if}
   </div>
 {:else}
-  <p class="muted">{isTrade ? 'An owner or a trader' : 'An owner'} decides this.</p>
+  <p class="muted">{deciders.who} decides this.</p>
 {/if}
 
 {#if isAmending}
