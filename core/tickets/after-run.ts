@@ -15,6 +15,8 @@ export interface FinishedRun {
   readonly status: RunStatus;
   readonly summary: string | null;
   readonly wakes: readonly WakeReason[];
+  /** It did only its role's routine, so it has had no turn at a ticket or a message. */
+  readonly idle: boolean;
 }
 
 async function releaseCheckout(change: Change, run: FinishedRun): Promise<void> {
@@ -37,7 +39,7 @@ export async function afterRun(change: Change, run: FinishedRun): Promise<void> 
   if (spent || holdsTicket || run.ticketId !== null) await lockCompany(change);
 
   if (holdsTicket) await releaseCheckout(change, run);
-  const answeredBoard = await answerBoardFor(change, run);
+  const answeredBoard = !run.idle && (await answerBoardFor(change, run));
   if (spent) await judgeRun(change, run, answeredBoard);
   if (run.ticketId === null) return;
 
@@ -51,5 +53,5 @@ export async function afterRun(change: Change, run: FinishedRun): Promise<void> 
   const hadItsTurn =
     run.status === 'succeeded' ||
     (runtime.kind === 'process' && ['failed', 'timed_out'].includes(run.status));
-  if (hadItsTurn) await callForNextTicket(change, run.agentId);
+  if (hadItsTurn && !run.idle) await callForNextTicket(change, run.agentId);
 }

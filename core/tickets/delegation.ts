@@ -4,7 +4,7 @@ import type { AgentActor } from '../actions/actor.ts';
 import type { Change } from '../actions/change.ts';
 import type { InCompany } from '../actions/lookup.ts';
 import { invalidField } from '../actions/validate.ts';
-import { isBelow } from '../governance/org-chart.ts';
+import { isBelow, isManager } from '../governance/org-chart.ts';
 import { isBusy } from './queue.ts';
 import { isBeingChecked, isClosed, type Ticket } from './ticket.ts';
 
@@ -16,17 +16,6 @@ export const OWN_REVIEWS_MAX = 10;
 const forbidden = (message: string): Refusal => new Refusal('forbidden', message);
 
 export const isByAgent = (change: Change): change is Change<AgentActor> => change.actor.kind === 'agent';
-
-export async function isManager({ db }: InCompany, agentId: string): Promise<boolean> {
-  const report = await db
-    .selectFrom('agents')
-    .select('id')
-    .where((row) => row.and({ reportsTo: agentId, standing: 'staff' }))
-    .where('status', '<>', 'fired')
-    .limit(1)
-    .executeTakeFirst();
-  return report !== undefined;
-}
 
 export function checkCandidate(agent: AgentActor, ticket: Pick<Ticket, 'assigneeId'> | undefined): void {
   if (agent.standing === 'staff' || ticket?.assigneeId === agent.id) return;

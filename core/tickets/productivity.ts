@@ -52,7 +52,7 @@ async function pauseIfUnproductive(change: Change, run: FinishedRun): Promise<vo
 /** For a run that spent. One that was cut short through no fault of its own is not judged. It needs the company's lock. */
 export async function judgeRun(change: Change, run: FinishedRun, answeredBoard: boolean): Promise<void> {
   if (run.status === 'lost' || run.status === 'cancelled') return;
-  const { core, db, companyId } = change;
+  const { db } = change;
   const productive = answeredBoard || (await hadResult(change, run));
   const inStreak = !productive && !run.wakes.every(({ reason }) => NEWS_OF_RESULTS.has(reason));
   await db

@@ -20,6 +20,7 @@ export const inFlight = sql<SqlBool>`(tickets.status = 'in_progress' and not ${w
 export const owedATurn = sql<SqlBool>`(tickets.due_since is not null and not exists (
   select from runs as turn join agents as runner on runner.id = turn.agent_id
   where turn.ticket_id = tickets.id and turn.agent_id = tickets.assignee_id and turn.started_at > tickets.due_since
+    and not turn.idle
     and (turn.status = 'succeeded' or turn.status in ('failed', 'timed_out') and runner.runtime ->> 'kind' = 'process')
 ))`;
 

@@ -92,6 +92,7 @@ async function recordVerdict(
   change.record('tickets.verify', { subject: `ticket:${ticketId}`, data });
 
   const ticket = await readTicket(change, ticketId);
+  if (ticket.status !== 'verifying') return;
   const cause = `verification:${id}`;
   if (status === 'passed') return moveAndExplain(change, ticket, { verified: true }, { depth, cause });
   const attempts = ticket.attempts + 1;

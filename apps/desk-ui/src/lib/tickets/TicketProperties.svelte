@@ -5,15 +5,19 @@
   import { useWorkspace } from '../company/workspace.ts';
   import Panel from '../ui/Panel.svelte';
   import SavingSelect from '../ui/SavingSelect.svelte';
-  import { statusOptions } from './statuses.ts';
+  import { isSettable, statusOptions } from './statuses.ts';
 
   let { ticket }: { ticket: Ticket } = $props();
 
   const workspace = useWorkspace();
   const agents = liveAgents();
+  const assignees = $derived(
+    (agents.value ?? []).filter(({ id, status }) => status !== 'fired' || id === ticket.assigneeId),
+  );
   const disabled = $derived(!workspace.can('work'));
 
-  function save(body: Partial<Pick<Ticket, 'status' | 'assigneeId'>>): Promise<unknown> {
+  function save({ status, ...changes }: Partial<Pick<Ticket, 'status' | 'assigneeId'>>): Promise<unknown> {
+    const body = { ...changes, status: status && isSettable(status) ? status : undefined };
     return dataOf(workspace.api.PATCH('/tickets/{id}', { ...byId(ticket.id), body }));
   }
 </script>
@@ -25,7 +29,7 @@
       <SavingSelect
         label="Status"
         value={ticket.status}
-        options={statusOptions}
+        options={statusOptions.filter(([status]) => isSettable(status) || status === ticket.status)}
         {disabled}
         save={(status) => save({ status })}
       />
@@ -35,11 +39,13 @@
       <SavingSelect
         label="Assignee"
         value={ticket.assigneeId ?? ''}
-        options={[['', 'Unassigned'], ...(agents.value ?? []).map(({ id, name }) => [id, name] as const)]}
+        options={[['', 'Unassigned'], ...assignees.map(({ id, name }) => [id, name] as const)]}
         {disabled}
         save={(id) => save({ assigneeId: id || null })}
       />
     </dd>
+    {#if ticket.needsReview}<dt>Closes</dt>
+      <dd>After a person's review</dd>{/if}
     {#if ticket.assigneeId && ticket.checkoutRunId}
       <dt>Being worked on</dt>
       <dd>

@@ -1,3 +1,4 @@
 import type { RequestViews } from '../approvals/request-view.ts';
+import ReviewRequest from './ReviewRequest.svelte';
 
-export const ticketViews: RequestViews = {};
+export const ticketViews: RequestViews = { 'ticket-review': ReviewRequest };

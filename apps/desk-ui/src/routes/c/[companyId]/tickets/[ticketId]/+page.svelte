@@ -1,5 +1,6 @@
 <script lang="ts">
   import { byId, dataOf } from '#lib/api/client.ts';
+  import ApprovalCard from '#lib/approvals/ApprovalCard.svelte';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import { labelOf } from '#lib/format/words.ts';
   import { LiveQuery } from '#lib/live/query.svelte.ts';
@@ -7,6 +8,7 @@
   import TicketDialog from '#lib/tickets/TicketDialog.svelte';
   import TicketList from '#lib/tickets/TicketList.svelte';
   import TicketProperties from '#lib/tickets/TicketProperties.svelte';
+  import Verifications from '#lib/tickets/Verifications.svelte';
   import Loaded from '#lib/ui/Loaded.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
   import Panel from '#lib/ui/Panel.svelte';
@@ -18,6 +20,11 @@
   const workspace = useWorkspace();
   const query = new LiveQuery(['ticket', 'goal', 'company'], () =>
     dataOf(workspace.api.GET('/tickets/{id}', byId(params.ticketId))),
+  );
+  const review = $derived(
+    workspace.waiting.value?.find(
+      ({ kind, subjectId }) => kind === 'ticket-review' && subjectId === params.ticketId,
+    ),
   );
   let dialog = $state<'edit' | 'split'>();
 </script>
@@ -36,7 +43,9 @@
     </PageHeader>
     <div class="with-rail">
       <div class="stack">
+        {#if review}<ApprovalCard approval={review} />{/if}
         {#if ticket.body}<Panel title="Details"><p class="written">{ticket.body}</p></Panel>{/if}
+        {#if ticket.verifier}<Verifications {ticket} />{/if}
         <Comments ticketId={ticket.id} />
       </div>
       <div class="stack">
