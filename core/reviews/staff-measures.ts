@@ -3,7 +3,7 @@ import { describeCash, ONE, type Cash } from '#base/money/index.ts';
 import { withProgress } from '../goals/goal.ts';
 import type { Figure, Records, ReviewMeasure, Sampled } from './measure.ts';
 
-/** A run that was cancelled or lost says nothing of its agent. Runs of one day share their outages. */
+/** A run that was idle, cancelled or lost says nothing of its agent. Runs of one day share their outages. */
 const failedRuns: Sampled = {
   name: 'failed-runs',
   label: 'Failed runs',
@@ -15,7 +15,8 @@ const failedRuns: Sampled = {
       select day::text, day < (now() at time zone 'UTC')::date as is_over,
         count(*) as runs, count(*) filter (where status <> 'succeeded') as failed
       from runs, lateral (select (started_at at time zone 'UTC')::date as day) as dated
-      where agent_id = ${agent.id} and started_at >= ${since} and status in ('succeeded', 'failed', 'timed_out')
+      where agent_id = ${agent.id} and started_at >= ${since} and not idle
+        and status in ('succeeded', 'failed', 'timed_out')
       group by dated.day
     `.execute(db);
     const total = (part: 'runs' | 'failed'): number => rows.reduce((sum, row) => sum + row[part], 0);
