@@ -47,10 +47,8 @@ export const swapApproval: ApprovalKind = {
     const { succeedsId, name } = await readAgent(change, subjectId);
     const reason = `${name} did better in shadow.`;
     await replaceAgent(change, succeedsId!, subjectId, { reason, cause: `approval:${approvalId}` });
-    change.touch('succession');
   },
   async onRefused(change, { id: approvalId, subjectId, status, reason }) {
-    change.touch('succession');
     if (status !== 'rejected') return;
     await lockCompany(change);
     const grounds = { reason: `The board rejected the swap: ${reason}`, cause: `approval:${approvalId}` };
