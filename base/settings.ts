@@ -6,11 +6,23 @@ export interface Settings {
   readonly secretKey: string | undefined;
   readonly adminToken: string | undefined;
   readonly serverUrl: string | undefined;
+  /** An origin, with no slash at its end. */
+  readonly publicUrl: string | undefined;
   readonly token: string | undefined;
   readonly logLevel: string;
 }
 
 const logLevels = ['silent', 'error', 'warn', 'info', 'debug'];
+
+function originOf(given: string | undefined): string | undefined {
+  if (given === undefined) return undefined;
+  const url = URL.parse(given);
+  if (url && url.href === `${url.origin}/`) return url.origin;
+  throw new Refusal(
+    'invalid_input',
+    'VIGIL_PUBLIC_URL must be an address with no path, such as https://vigil.example.com.',
+  );
+}
 
 export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
   const read = (name: string): string | undefined => env[name]?.trim() || undefined;
@@ -33,6 +45,7 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     secretKey: read('VIGIL_SECRET_KEY'),
     adminToken: read('VIGIL_ADMIN_TOKEN'),
     serverUrl: readUrl('VIGIL_URL', ['http', 'https']),
+    publicUrl: originOf(readUrl('VIGIL_PUBLIC_URL', ['https', 'http'])),
     token: read('VIGIL_TOKEN'),
     logLevel,
   };

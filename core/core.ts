@@ -19,6 +19,8 @@ export interface Core {
   readonly registry: Registry;
   /** Confined code must not see it. */
   readonly dataDir: string;
+  /** How other machines reach this instance, if they can. */
+  readonly publicUrl: string | undefined;
   /** Fires at shutdown, for whatever outlives the call that started it. */
   readonly closing: AbortSignal;
 }

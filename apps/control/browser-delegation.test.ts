@@ -37,11 +37,9 @@ describeNeeding(['chromium'], 'the board in a browser', () => {
     thinking.resolve();
 
     await expectText(chat.getByRole('listitem').last(), MARKUP);
-    await page.screenshot({ path: '/tmp/scratch/delegation/1.png', fullPage: true }); // SHOT
     expect(await chat.getByRole('textbox').inputValue()).toBe('');
     expect(await main.locator('img, b').count()).toBe(0);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(phone.viewport.width);
-    await page.setViewportSize({ width: 1440, height: 900 }); await page.screenshot({ path: '/tmp/scratch/delegation/2.png' }); // SHOT
   });
 
   test('opens a ticket with a verifier and a review, sends the work back, and accepts it', async () => {
@@ -55,15 +53,12 @@ describeNeeding(['chromium'], 'the board in a browser', () => {
     await button(page, 'New ticket').click();
     const dialog = page.getByRole('dialog');
     await dialog.getByRole('checkbox', { name: 'A person must accept the work' }).check();
-    await page.screenshot({ path: '/tmp/scratch/delegation/3.png' }); // SHOT
     const Verifier = 'echo "found $(cat answer)"; grep -q 42 answer';
     await submit(dialog, { Title: 'Find the answer', Assignee: 'Bo', Verifier }, 'Open ticket');
 
     const card = page.getByRole('article', { name: 'Accept the work on “Find the answer”' });
     await expectText(card, /What Bo says Written when verifier-failed Its verifier passed/);
     await expectText(panel(page, 'Verifier'), /Passed .* found 42 Failed It exited with code 1/);
-    await page.screenshot({ path: '/tmp/scratch/delegation/4.png', fullPage: true }); // SHOT
-    await page.setViewportSize(phone.viewport); await page.screenshot({ path: '/tmp/scratch/delegation/5.png', fullPage: true }); await page.setViewportSize({ width: 1440, height: 900 }); // SHOT
     await answer(button(card, 'Reject'), { Reason: 'Show your working' }, 'Reject');
     await expectText(card, 'Written when sent-back');
     await expectText(panel(page, 'Comments'), 'Sent back: Show your working');

@@ -30,7 +30,6 @@ describeNeeding(['chromium'], 'skills in a browser', () => {
     await card.getByText('scripts/sum.sh').click();
     await expectText(card, /Program echo 4/);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(phone.viewport.width);
-    await page.screenshot({ path: '/tmp/scratch/lead/skill.png', fullPage: true }); // SHOT
     await card.getByRole('button', { name: /^Approve/ }).click();
     await company.find('/skills');
 

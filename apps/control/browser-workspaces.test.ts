@@ -30,7 +30,10 @@ describeNeeding(['chromium'], 'workspaces in a browser', () => {
     const script = `mkdir site; printf '<b>Hi</b>\\342\\200\\256\\n' > site/a.html; printf 'Hello\\nNew\\n' > README.md
       git add .; git commit -qm 'Add the <i>page</i>'`;
     const { head, name } = await branchAfter(company, ticket, script, 'Ada');
-    await expectText(workspace, /1 commit Add the <i>page<\/i> by Ada .* README.md \+1 −1 site\/a.html \+1 −0/);
+    await expectText(
+      workspace,
+      /1 commit Add the <i>page<\/i> by Ada .* README.md \+1 −1 site\/a.html \+1 −0/,
+    );
     await workspace.getByText('Line by line').click();
     await expectText(workspace, /Hello -Old \+New .* \+<b>Hi<\/b>⟨U\+202E⟩/);
 

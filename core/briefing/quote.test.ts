@@ -16,8 +16,8 @@ const tagsIn = (text: string) =>
     .toLowerCase()
     .match(/<\/?quoted/g) ?? [];
 
-test('neither the text nor its source can close a quotation or open another', () => {
-  fc.assert(
+test('neither the text nor its source can close a quotation or open another', async () => {
+  await fc.assert(
     fc.property(hostile, hostile, (source, text) => {
       const quoted = quote(source, text);
       expect(tagsIn(quoted)).toEqual(['<quoted', '</quoted']);
@@ -43,9 +43,9 @@ test('a shortened text says how much is missing', () => {
   expect(short).toMatch(new RegExp(`… \\[${1_000 - short.indexOf('…')} more characters left out]$`));
 });
 
-test('a part keeps to its size, ends each quotation, and accounts for every item', () => {
+test('a part keeps to its size, ends each quotation, and accounts for every item', async () => {
   const item = fc.record({ source: hostile, text: hostile.map((text) => `Said ${text}`) });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(item, { minLength: 1 }),
       fc.integer({ min: 300, max: 3_000 }),

@@ -114,7 +114,7 @@ describe('firing', () => {
     await reinstate(company, clerk);
 
     const runs = [];
-    for (const _ of tickets) {
+    for (let left = tickets.length; left > 0; left--) {
       const run = await nextRun(vigil, company, clerk);
       runs.push(await company.get(`/runs/${run.runId}`));
       await run.api.patch(`/tickets/${runs.at(-1).ticketId}`, { status: 'done' });
@@ -127,7 +127,11 @@ describe('firing', () => {
   test("withdraws the review of a candidate's ticket, which is cancelled", async () => {
     const company = await newCompany(vigil);
     const successor = await shadow(company, await hirePuppet(company));
-    const { id } = await company.post('/tickets', { title: 'Try', assigneeId: successor.id, needsReview: true });
+    const { id } = await company.post('/tickets', {
+      title: 'Try',
+      assigneeId: successor.id,
+      needsReview: true,
+    });
     await (await nextRun(vigil, company, successor)).api.patch(`/tickets/${id}`, { status: 'done' });
     await fire(company, successor);
     expect((await company.get(`/tickets/${id}`)).status).toBe('cancelled');

@@ -32,7 +32,11 @@ async function endCandidaciesOf(change: Change, agent: Agent, cause: string | un
 }
 
 /** A candidate's tickets were only a test of it, so nobody inherits them. */
-async function cancelTicketsOf(change: Change, agentId: string, cause: string | undefined): Promise<string[]> {
+async function cancelTicketsOf(
+  change: Change,
+  agentId: string,
+  cause: string | undefined,
+): Promise<string[]> {
   const open = await change.db
     .selectFrom('tickets')
     .select('id')

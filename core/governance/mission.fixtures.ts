@@ -8,7 +8,10 @@ const wasApproved = ({ prompt }: ModelRequest, summary: string) =>
 function stepsOfCeo(request: ModelRequest) {
   const goalId = /Publish the first issue \(id ([\w-]+)/.exec(request.system)?.[1];
   if (request.prompt.includes('- founded')) {
-    const goals = [{ title: 'Publish the first issue', description: 'One page, checked.' }, { title: 'Keep to a weekly rhythm' }];
+    const goals = [
+      { title: 'Publish the first issue', description: 'One page, checked.' },
+      { title: 'Keep to a weekly rhythm' },
+    ];
     return [
       call('companies_reviseStrategy', { text: 'Start with one good issue.', reason: 'A first plan.' }),
       call('goals_propose', { goals, rationale: 'Readers need something to read.' }),

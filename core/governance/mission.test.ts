@@ -46,9 +46,17 @@ test('from a key and a mission, the CEO proposes goals and a hire, who is approv
 
   const [writer] = await named(company, 'Writer');
   const goal = (await company.list('/goals')).at(-1);
-  expect(writer).toMatchObject({ standing: 'staff', reportsTo: ceoId, goalId: goal.id, monthlyBudget: '20.00' });
+  expect(writer).toMatchObject({
+    standing: 'staff',
+    reportsTo: ceoId,
+    goalId: goal.id,
+    monthlyBudget: '20.00',
+  });
   expect(ticket).toMatchObject({ assigneeId: writer.id, goalId: goal.id });
-  expect(await company.get('')).toMatchObject({ strategy: 'Start with one good issue.', monthlyBudget: '50.00' });
+  expect(await company.get('')).toMatchObject({
+    strategy: 'Start with one good issue.',
+    monthlyBudget: '50.00',
+  });
   expect((await company.get(`/agents/${ceoId}`)).monthlyBudget).toBe('25.00');
   expect(new Set((await company.list('/runs')).map(({ status }) => status))).toEqual(new Set(['succeeded']));
   expect((await booked(vigil, company)).micros).toBe(provider.tally().micros);

@@ -36,7 +36,10 @@ type Mission = z.output<typeof missionSchema>;
 
 const startedSchema = z.object({ companyId: id, ceoId: id });
 
-async function addModel(change: Change<PersonActor>, { provider, model, price }: Mission): Promise<ModelName> {
+async function addModel(
+  change: Change<PersonActor>,
+  { provider, model, price }: Mission,
+): Promise<ModelName> {
   const added = await putProvider(change, { ...provider, name: provider.name ?? provider.kind }).catch(
     (error: unknown) => {
       throw error instanceof Refusal ? new Refusal(error.code, `provider.${error.message}`) : error;
@@ -53,7 +56,10 @@ async function addModel(change: Change<PersonActor>, { provider, model, price }:
   return chosen;
 }
 
-async function start(onInstance: Change<PersonActor>, input: Mission): Promise<z.output<typeof startedSchema>> {
+async function start(
+  onInstance: Change<PersonActor>,
+  input: Mission,
+): Promise<z.output<typeof startedSchema>> {
   const { mission, monthlyBudget } = input;
   const company = await createCompany(onInstance, { name: input.name, mission, strategy: '', monthlyBudget });
   onInstance.record(NAME, { subject: `company:${company.id}`, data: { name: input.name } });
@@ -75,7 +81,8 @@ async function start(onInstance: Change<PersonActor>, input: Mission): Promise<z
 // Not a command, whose input would be audited with the key in it.
 export const startFromMission = defineHandoff({
   name: NAME,
-  summary: 'Create a company with a model provider and a CEO, who starts on the mission: all of it, or nothing',
+  summary:
+    'Create a company with a model provider and a CEO, who starts on the mission: all of it, or nothing',
   route: 'POST /missions',
   creates: true,
   access: 'operator',
@@ -85,6 +92,11 @@ export const startFromMission = defineHandoff({
     makeChange(core, INSTANCE_CHAIN, actor, (change) => {
       const work = (): ReturnType<typeof start> => start(change, input);
       if (input.clientId === undefined) return work();
-      return onlyOnce(change, { name: NAME, output: startedSchema }, { ...input, clientId: input.clientId }, work);
+      return onlyOnce(
+        change,
+        { name: NAME, output: startedSchema },
+        { ...input, clientId: input.clientId },
+        work,
+      );
     }),
 });

@@ -67,7 +67,10 @@ async function takeBackTickets(change: Change, firing: Firing, heirId: string | 
     .returning(['id', 'assigneeId', 'status'])
     .execute();
   for (const ticket of returned) {
-    change.record('tickets.handOver', { subject: `ticket:${ticket.id}`, data: { fromId: heirId, toId: agentId } });
+    change.record('tickets.handOver', {
+      subject: `ticket:${ticket.id}`,
+      data: { fromId: heirId, toId: agentId },
+    });
     if (!isBeingChecked(ticket.status)) await callAssignee(change, ticket, 'assigned');
   }
 }

@@ -22,9 +22,18 @@ async function tryOut(changes: object = {}, start = companyWithCeo(vigil, provid
 test("a trial is worked at the sponsor's cost, shown with its result, and approval hires that candidate", async () => {
   provider.script(worksItsTicket);
   const { company, ceo, request, candidate, read } = await tryOut();
-  expect(candidate).toMatchObject({ standing: 'trial', sponsorId: ceo.id, monthlyBudget: '1.00', heartbeats: [] });
+  expect(candidate).toMatchObject({
+    standing: 'trial',
+    sponsorId: ceo.id,
+    monthlyBudget: '1.00',
+    heartbeats: [],
+  });
   const shown = await company.get(`/approvals/${request.id}/trial`);
-  expect(shown).toMatchObject({ ticketStatus: 'done', result: 'Here is the result.', lastRun: { status: 'succeeded' } });
+  expect(shown).toMatchObject({
+    ticketStatus: 'done',
+    result: 'Here is the result.',
+    lastRun: { status: 'succeeded' },
+  });
   expect(Math.round(Number(shown.cost) * 1e6)).toBe(Number(provider.tally().micros));
   expect((await company.get(`/agents/${ceo.id}`)).spent).toBe(shown.cost);
 
@@ -73,7 +82,7 @@ test('a candidate that is rejected, or not decided in time, is dismissed with it
   }
 });
 
-test("a trial stops at its budget, and asks the board for no more", async () => {
+test('a trial stops at its budget, and asks the board for no more', async () => {
   const { company, read } = await tryOut({ trial: { ...trial, budget: '0.000001' } });
   expect(await read()).toMatchObject({ status: 'paused', pausedFor: 'budget', spent: '0.00' });
   expect(provider.requests).toEqual([]);

@@ -21,7 +21,10 @@ test.each([
 });
 
 test('a thousand bad markets of three events count as three', () => {
-  const judgement = judge(observed(1_000, -0.5, (index) => index % 3), scale);
+  const judgement = judge(
+    observed(1_000, -0.5, (index) => index % 3),
+    scale,
+  );
   expect(judgement).toEqual({ value: -0.5, interval: null, events: 3, verdict: 'too_early' });
 });
 
@@ -31,12 +34,17 @@ test('where lower is better, a high mean is worse', () => {
   expect(judge(observed(40, 0), failures).verdict).toBe('better');
 });
 
-test('an interval holds the mean, stays in range, and does not depend on order', () => {
-  const values = fc.array(fc.integer({ min: -100, max: 100 }).map((each) => each / 100), { minLength: 1, size: 'large' });
-  fc.assert(
+test('an interval holds the mean, stays in range, and does not depend on order', async () => {
+  const values = fc.array(
+    fc.integer({ min: -100, max: 100 }).map((each) => each / 100),
+    { minLength: 1, size: 'large' },
+  );
+  await fc.assert(
     fc.property(values, (all) => {
       const [low, high] = intervalOf(all, [-1, 1]);
-      expect([-1, low, meanOf(all), high, 1]).toEqual([-1, low, meanOf(all), high, 1].toSorted((a, b) => a - b));
+      expect([-1, low, meanOf(all), high, 1]).toEqual(
+        [-1, low, meanOf(all), high, 1].toSorted((a, b) => a - b),
+      );
       expect(intervalOf(all.toReversed(), [-1, 1])[0]).toBeCloseTo(low, 6);
     }),
     { seed: 1, numRuns: 50 },
@@ -45,8 +53,16 @@ test('an interval holds the mean, stays in range, and does not depend on order',
 
 test('a successor gains nothing by leaving out what the incumbent got wrong', () => {
   const incumbent = [...observed(100, -0.9).slice(30), ...observed(30, 0.1)];
-  expect(judgeContest(incumbent, observed(30, 0.1), scale)).toMatchObject({ events: 30, value: 0, verdict: 'unclear' });
-  expect(judgeContest(incumbent, [], scale)).toMatchObject({ events: 0, successor: null, verdict: 'too_early' });
+  expect(judgeContest(incumbent, observed(30, 0.1), scale)).toMatchObject({
+    events: 30,
+    value: 0,
+    verdict: 'unclear',
+  });
+  expect(judgeContest(incumbent, [], scale)).toMatchObject({
+    events: 0,
+    successor: null,
+    verdict: 'too_early',
+  });
   expect(judgeContest(incumbent, observed(100, 0.1), scale).verdict).toBe('better');
   expect(judgeContest(observed(100, 0.1), incumbent, scale).verdict).toBe('worse');
 });

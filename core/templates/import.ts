@@ -11,6 +11,7 @@ import { hireAgent } from '../agents/staff.ts';
 import { INSTANCE_CHAIN } from '../audit/chain.ts';
 import { createCompany, newCompanySchema } from '../companies/company.ts';
 import { createGoal, goalSchema } from '../goals/goal.ts';
+import { copyProviders } from '../meter/copy.ts';
 import { modelOf } from '../meter/models.ts';
 import { importSkills } from '../skills/in-templates.ts';
 import { giveSkills } from '../skills/library.ts';
@@ -46,20 +47,26 @@ async function createTree<Above extends string, Item extends { key: string } & {
 }
 
 /** A template may come from anyone, so its commands and addresses stay off until a person has seen them. */
-function whatNeedsAPerson(runtime: Runtime): string[] {
+function whatNeedsAPerson(runtime: Runtime, hasProviders: boolean): string[] {
   const needs: string[] = [];
   if (runtime.kind === 'http') needs.push(`sends its work to ${runtime.url}`);
   if (isLocal(runtime)) {
     const command = [runtime.command ?? runtime.kind, ...('args' in runtime ? runtime.args : [])];
     needs.push(`runs the command ${JSON.stringify(command)}${runtime.network ? ' with the network' : ''}`);
   }
-  // No template holds a key, and a new company has no provider.
+  // No template holds a key.
   const choice = modelOf(runtime);
-  if (choice) needs.push(`needs a model provider named ${JSON.stringify(choice.provider)}`);
+  if (choice && !hasProviders) needs.push(`needs a model provider named ${JSON.stringify(choice.provider)}`);
   return needs;
 }
 
-async function staffCompany(change: Change, template: Template, paused: boolean): Promise<string[]> {
+interface Founding {
+  readonly paused?: boolean;
+  /** The company that the template was just made from, whose model providers come along. */
+  readonly from?: string | undefined;
+}
+
+async function staffCompany(change: Change, template: Template, { paused = false, from }: Founding): Promise<string[]> {
   const goalIds = await createTree(
     'goals',
     template.goals,
@@ -85,7 +92,7 @@ async function staffCompany(change: Change, template: Template, paused: boolean)
       if (goalId === undefined) throw invalidField('goal', 'no key in goals matches it');
       const missing = skills.find((each) => !skillNames.includes(each));
       if (missing) throw invalidField('skills', `the template has no skill named ${missing}`);
-      const needs = whatNeedsAPerson(fields.runtime);
+      const needs = whatNeedsAPerson(fields.runtime, from !== undefined);
       if (needs.length > 0)
         warnings.push(`${fields.name} ${needs.join(', ')}, and stays paused until you resume it.`);
       const agent = await hireAgent(change, { ...fields, reportsTo, goalId }, paused || needs.length > 0);
@@ -101,11 +108,12 @@ async function staffCompany(change: Change, template: Template, paused: boolean)
 export async function createFromTemplate(
   onInstance: Change<PersonActor>,
   template: Template,
-  paused: boolean,
+  founding: Founding,
 ): Promise<{ change: Change<PersonActor>; warnings: string[] }> {
   const company = await createCompany(onInstance, fieldsOf(newCompanySchema, template));
   const change = onInstance.within(company.id);
-  return { change, warnings: await staffCompany(change, template, paused) };
+  if (founding.from !== undefined) await copyProviders(change, founding.from);
+  return { change, warnings: await staffCompany(change, template, founding) };
 }
 
 export const importTemplate = defineHandoff({
@@ -134,7 +142,7 @@ export const importTemplate = defineHandoff({
       const { change, warnings } = await createFromTemplate(
         onInstance,
         { ...template, name: input.name ?? template.name },
-        input.paused,
+        { paused: input.paused },
       );
       onInstance.record('companies.import', { subject: `company:${change.companyId}`, data: input });
       for (const section of sections) await section.apply(change);

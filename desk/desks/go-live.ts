@@ -161,7 +161,7 @@ export async function openLiveCompany(
   const limits = { ...plan.desk.limits, approvalPerEvent: 0, approvalPerDesk: 0 };
 
   return makeChange(core, INSTANCE_CHAIN, actor, async (onInstance) => {
-    const { change, warnings } = await createFromTemplate(onInstance, plan.template, false);
+    const { change, warnings } = await createFromTemplate(onInstance, plan.template, { from: plan.from });
     const { companyId } = change;
     await openDesk(change, {
       ...plan.desk,

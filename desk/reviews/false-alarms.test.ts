@@ -43,12 +43,14 @@ function career(world: World, draw: () => number) {
 function simulate(world: World) {
   const draw = repeatableDraws();
   const careers = Array.from({ length: CAREERS }, () => career(world, draw));
-  const share = (by: 'ours' | 'plain', events: number) => careers.filter((each) => each[by] <= events).length / CAREERS;
+  const share = (by: 'ours' | 'plain', events: number) =>
+    careers.filter((each) => each[by] <= events).length / CAREERS;
   return { flagged: LOOKS.map((events) => share('ours', events)), plain: share('plain', LOOKS.at(-1)!) };
 }
 
 const manual = readFileSync(new URL('../../docs/reviews.md', import.meta.url), 'utf8').replaceAll(/ +/g, ' ');
-const rowOf = (name: string, shares: number[]) => `| ${[name, ...shares.map((each) => `${(each * 100).toFixed(1)}%`)].join(' | ')} |`;
+const rowOf = (name: string, shares: number[]) =>
+  `| ${[name, ...shares.map((each) => `${(each * 100).toFixed(1)}%`)].join(' | ')} |`;
 const even = [0.3, 0.7] as const;
 
 test.each<[string, World]>([

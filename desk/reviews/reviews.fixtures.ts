@@ -12,16 +12,22 @@ const SETTLES_AT = { early: 3, late: 900 };
 
 function quotesOf(markets: string[], settlesAt: number, second: number) {
   if (second === 0) return markets.map((market) => ({ market }));
-  return second === settlesAt ? markets.map((market, index) => ({ market, result: index % 3 === 0 ? 'yes' : 'no' })) : [];
+  return second === settlesAt
+    ? markets.map((market, index) => ({ market, result: index % 3 === 0 ? 'yes' : 'no' }))
+    : [];
 }
 
 /** A paused fund whose clock all but stands until `settle` moves it. */
 export async function openSeason(vigil: TestInstance) {
-  const tape = writeQuotes(vigil.dataDir, (second) => [
-    ...quotesOf(EARLY, SETTLES_AT.early, second),
-    ...quotesOf(LATE, SETTLES_AT.late, second),
-    { market: STILL_OPEN },
-  ], 20_000);
+  const tape = writeQuotes(
+    vigil.dataDir,
+    (second) => [
+      ...quotesOf(EARLY, SETTLES_AT.early, second),
+      ...quotesOf(LATE, SETTLES_AT.late, second),
+      { market: STILL_OPEN },
+    ],
+    20_000,
+  );
   const company = await openFund(vigil.api, { recordings: [tape], strategies: [], speed: 0.001 });
   await expect.poll(async () => (await company.list('/markets')).filter(({ bid }) => bid).length).toBe(61);
   const agents = await company.list('/agents');
@@ -33,7 +39,10 @@ export async function openSeason(vigil: TestInstance) {
 export async function settle(company: Api, markets: string[]): Promise<void> {
   await company.patch('/desk', { speed: markets === EARLY ? 10 : 1_000 });
   await expect
-    .poll(async () => (await company.get(`/markets/${markets.at(-1)}`)).status, { timeout: 30_000, interval: 50 })
+    .poll(async () => (await company.get(`/markets/${markets.at(-1)}`)).status, {
+      timeout: 30_000,
+      interval: 50,
+    })
     .toBe('settled');
   await company.patch('/desk', { speed: 0.001 });
 }

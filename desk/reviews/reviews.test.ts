@@ -26,10 +26,19 @@ function openDesk() {
       if (second > 300 && result) return [];
       return second < 200 ? { market, event } : { market, event, bid: 0.38, ask: 0.4 };
     });
-  return openFund(vigil.api, { recordings: [writeQuotes(vigil.dataDir, quotesAt)], strategies: [], speed: 1 });
+  return openFund(vigil.api, {
+    recordings: [writeQuotes(vigil.dataDir, quotesAt)],
+    strategies: [],
+    speed: 1,
+  });
 }
 
-const says = (market: string, probability: number, more = {}) => ({ market, probability, reason: 'A hunch.', ...more });
+const says = (market: string, probability: number, more = {}) => ({
+  market,
+  probability,
+  reason: 'A hunch.',
+  ...more,
+});
 
 test('a forecaster is scored once an event, on its first view of each market, when all of them have settled', async () => {
   const company = await openDesk();
@@ -63,12 +72,18 @@ test('a forecaster is scored once an event, on its first view of each market, wh
 
 test("nobody forecasts on an agent's record, or its capital, but the agent", async () => {
   const company = await openDesk();
-  const [one, namesake] = [await runningAgent(vigil, company, { role: 'quant' }), await runningAgent(vigil, company, { role: 'quant' })];
+  const [one, namesake] = [
+    await runningAgent(vigil, company, { role: 'quant' }),
+    await runningAgent(vigil, company, { role: 'quant' }),
+  ];
   const view = says('kalshi:B', 0.6);
   expect(await one.api.post('/forecasts', view)).toMatchObject({ strategy: 'clerk', shadow: true });
   await company.put('/strategies/clerk/capital', { capital: '200' });
   expect(await one.api.post('/forecasts', view)).toMatchObject({ strategy: 'clerk', shadow: false });
-  expect(await namesake.api.post('/forecasts', view)).toMatchObject({ strategy: `clerk-${namesake.agentId.slice(-8)}`, shadow: true });
+  expect(await namesake.api.post('/forecasts', view)).toMatchObject({
+    strategy: `clerk-${namesake.agentId.slice(-8)}`,
+    shadow: true,
+  });
   for (const api of [namesake.api, (await newPerson(vigil, company, 'quant')).api])
     expect((await api.send('POST', '/forecasts', { ...view, strategy: 'clerk' })).status).toBe(409);
   expect(await company.send('POST', '/forecasts', view)).toEqual(refusal(400, 'strategy'));
@@ -84,7 +99,14 @@ test('a heartbeat has work for a quant after a new market or signal, and for a C
   const work = async () => [await hasNewsSince(records, since), await hasTradedSince(records, since)];
   expect(await hasNewsSince(records, start)).toBe(true);
   expect(await work()).toEqual([false, false]);
-  await company.post('/signals', { market: 'kalshi:B', key: 'one', kind: 'price', direction: 'yes', strength: 1, summary: 'It rose.' });
+  await company.post('/signals', {
+    market: 'kalshi:B',
+    key: 'one',
+    kind: 'price',
+    direction: 'yes',
+    strength: 1,
+    summary: 'It rose.',
+  });
   expect(await work()).toEqual([true, false]);
   await trade(company, order('kalshi:B', 10));
   expect(await work()).toEqual([true, true]);
@@ -93,7 +115,8 @@ test('a heartbeat has work for a quant after a new market or signal, and for a C
 test('bad parameters start no shadow, and a shadow ends when a person changes its strategy', async () => {
   const { company, ceo, quant } = await badBuiltInQuant(vigil);
   await company.post('/strategies', { name: 'trend' });
-  const start = (parameters) => company.send('POST', '/successions', { agentId: quant.id, diagnosis: 'Too bold.', parameters });
+  const start = (parameters) =>
+    company.send('POST', '/successions', { agentId: quant.id, diagnosis: 'Too bold.', parameters });
   for (const [parameters, words] of [
     [{}, 'is required'],
     [{ missing: { weight: 0.5 } }, 'not a strategy'],

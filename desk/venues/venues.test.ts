@@ -123,6 +123,19 @@ describe.each([
   });
 });
 
+test('going live takes the model providers along, so an agent on a model carries on', async () => {
+  const at = await startVenue('kalshi');
+  const paper = await openPaperDesk(vigil, at);
+  await setKey(paper, at);
+  await paper.put('/providers/anthropic', { kind: 'anthropic', key: 'made-up' });
+  const runtime = { kind: 'model', provider: 'anthropic', model: 'claude-sonnet-4-5' };
+  await paper.post('/agents', { name: 'Clerk', role: 'clerk', runtime });
+  const company = await goLive(vigil, paper, at);
+
+  expect(await company.list('/providers')).toMatchObject([{ name: 'anthropic', hasKey: true }]);
+  expect(await company.list('/agents')).toMatchObject([{ status: 'active', runtime }]);
+});
+
 test('an ignored position stays out of the ledger, and its market is not traded', async () => {
   const at = await startVenue('kalshi');
   at.control.tradeByHand({ marketId: at.market, outcome: 'yes', side: 'buy', size: '50' });

@@ -50,7 +50,7 @@ export function deliver(
 export async function startData({ core, machine, run }: Assignment): Promise<Delivery['data']> {
   const { actor, token, ticketId, wakes, timeoutSeconds, runtime } = run;
   const { runId, companyId } = actor;
-  const vigilUrl = `http://127.0.0.1:${machine.apiPort}`;
+  const vigilUrl = core.publicUrl ?? `http://127.0.0.1:${machine.apiPort}`;
   const apiUrl = `${vigilUrl}/api/v1/companies/${companyId}`;
   const [briefing, skills] = await Promise.all([
     briefingFor(core, run),

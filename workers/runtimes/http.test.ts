@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { serve } from '#base/guarded-fetch/server.fixtures.ts';
 import { makeChange } from '#core/actions/change.ts';
 import { systemActor } from '#core/actions/actor.ts';
@@ -232,4 +232,14 @@ test("a private address needs the operator's grant, when it is set and when it i
     summary: expect.stringContaining('private network'),
   });
   expect(deliveries).toEqual([]);
+});
+
+describe('with a public address', () => {
+  const published = useInstance(() => ({ VIGIL_PUBLIC_URL: 'https://vigil.example.com/' }));
+
+  test('a receiver is told to call back there', async () => {
+    const { company, wake } = await remoteAgent(replying(200), { company: await newCompany(published) });
+    const { data } = await wake();
+    expect(data.apiUrl).toBe(`https://vigil.example.com/api/v1/companies/${company.companyId}`);
+  });
 });

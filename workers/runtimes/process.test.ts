@@ -18,7 +18,7 @@ async function printedBy(company: Api, run: { id: string }): Promise<string[]> {
 }
 
 test("the manual's example agent does its ticket through the API", async () => {
-  const manual = readFileSync(path.join(packageRoot, 'docs/agents.md'), 'utf8');
+  const manual = readFileSync(path.join(packageRoot, 'docs/workspaces.md'), 'utf8');
   const file = path.join(temporaryFolder(), 'word-counter.mjs');
   writeFileSync(file, /```js\n(.*?)```/s.exec(manual)![1]!);
   const body = /```json\n(\{\n {2}"name": "Word counter".*?)```/s.exec(manual)![1]!;

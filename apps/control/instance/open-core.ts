@@ -27,6 +27,7 @@ export async function openCore(
   const closing = stack.adopt(new AbortController(), (open) => open.abort()).signal;
   return {
     dataDir,
+    publicUrl: settings.publicUrl,
     closing,
     db,
     log,

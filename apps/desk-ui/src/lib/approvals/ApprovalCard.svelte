@@ -84,7 +84,10 @@
       <BasketRequest {approval} {brief} {decision} />
     {:else}
       <h2>{approval.summary}</h2>
-      {#if approval.rationale}<Excerpt label="{approval.requestedBy.name} says" text={approval.rationale} />{/if}
+      {#if approval.rationale}<Excerpt
+          label="{approval.requestedBy.name} says"
+          text={approval.rationale}
+        />{/if}
       {#if Details}<Details {approval} />{/if}
       {@render decision()}
     {/if}

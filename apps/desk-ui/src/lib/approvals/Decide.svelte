@@ -86,7 +86,10 @@
     onclose={() => (isRejecting = false)}
   >
     <p>{approval.summary}</p>
-    <Field label="Reason" hint="It goes into the audit trail{isTrade ? '' : ', and an agent that asked reads it'}.">
+    <Field
+      label="Reason"
+      hint="It goes into the audit trail{isTrade ? '' : ', and an agent that asked reads it'}."
+    >
       <input bind:value={reason} required maxlength="2000" />
     </Field>
   </FormDialog>

@@ -7,7 +7,7 @@
 </script>
 
 {#each units as unit (unit)}
-  {@const { cap, spent, reserved } = budget[unit]}
+  {const { cap, spent, reserved } = $derived(budget[unit])}
   {#if unit === 'dollars' || cap !== null}
     <Meter
       label={unit === 'dollars' ? 'Dollars' : 'Tokens'}

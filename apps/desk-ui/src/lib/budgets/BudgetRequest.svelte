@@ -10,7 +10,7 @@
 </script>
 
 {#each units as unit (unit)}
-  {@const raise = approval.terms[unit] as Raise | undefined}
+  {const raise = $derived(approval.terms[unit] as Raise | undefined)}
   {#if raise}
     <div class="pair">
       <Stat label={unit === 'dollars' ? 'Spent' : 'Tokens used'} context="this month">

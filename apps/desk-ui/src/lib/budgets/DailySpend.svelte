@@ -16,7 +16,7 @@
 <p class="note">The dearest day cost {smallDollars(highest)}.</p>
 <div class="bars" role="img" aria-label={[...amounts.keys()].map(readingOf).join('. ')}>
   {#each { length }, index (index)}
-    {@const amount = amounts.get(index + 1) ?? 0}
+    {const amount = $derived(amounts.get(index + 1) ?? 0)}
     <span title={readingOf(index + 1)}>
       {#if amount > 0}<i style:height="{(amount / highest) * 100}%"></i>{/if}
     </span>

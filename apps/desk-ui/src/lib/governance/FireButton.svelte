@@ -18,9 +18,17 @@
   }
 </script>
 
-{#if workspace.can('manage') && agent.status !== 'fired'}<button onclick={() => (isAsking = true)}>Fire</button>{/if}
+{#if workspace.can('manage') && agent.status !== 'fired'}<button onclick={() => (isAsking = true)}>
+    Fire
+  </button>{/if}
 {#if isAsking}
-  <FormDialog title="Fire {agent.name}?" action="Fire" look="destroy" submit={fire} onclose={() => (isAsking = false)}>
+  <FormDialog
+    title="Fire {agent.name}?"
+    action="Fire"
+    look="destroy"
+    submit={fire}
+    onclose={() => (isAsking = false)}
+  >
     <FiringEffects {agent} />
     <Field label="Reason"><input bind:value={reason} required maxlength="2000" /></Field>
   </FormDialog>

@@ -22,7 +22,8 @@
   const successor = $derived(agents.value?.find(({ id }) => id === firing?.successorId));
   let isAsking = $state(false);
 
-  const reinstate = (): Promise<unknown> => dataOf(workspace.api.POST('/agents/{id}/reinstate', byId(agent.id)));
+  const reinstate = (): Promise<unknown> =>
+    dataOf(workspace.api.POST('/agents/{id}/reinstate', byId(agent.id)));
 </script>
 
 <Loaded {query}>
@@ -30,10 +31,14 @@
     <Notice>
       <div class="stack tight">
         <p class="written">
-          {agent.standing === 'staff' ? 'Fired' : 'Dismissed'} by {firing.firedBy.name} on {date(firing.createdAt)}: {firing.reason}
+          {agent.standing === 'staff' ? 'Fired' : 'Dismissed'} by {firing.firedBy.name} on {date(
+            firing.createdAt,
+          )}: {firing.reason}
         </p>
         {#if successor}
-          <p><a class="link" href={workspace.href('agents', successor.id)}>{successor.name}</a> took its post.</p>
+          <p>
+            <a class="link" href={workspace.href('agents', successor.id)}>{successor.name}</a> took its post.
+          </p>
         {/if}
         {#if workspace.can('manage') && agent.standing === 'staff'}
           <p><button onclick={() => (isAsking = true)}>Undo the firing</button></p>
@@ -43,9 +48,16 @@
   {/if}
 </Loaded>
 {#if isAsking}
-  <FormDialog title="Bring {agent.name} back?" action="Reinstate" submit={reinstate} onclose={() => (isAsking = false)}>
+  <FormDialog
+    title="Bring {agent.name} back?"
+    action="Reinstate"
+    submit={reinstate}
+    onclose={() => (isAsking = false)}
+  >
     {#if successor && successor.status !== 'fired'}
-      <p>It takes back its post, with the open tickets and notes of {successor.name}, who is fired in its turn.</p>
+      <p>
+        It takes back its post, with the open tickets and notes of {successor.name}, who is fired in its turn.
+      </p>
     {:else}
       <p>It takes back its reports and its open tickets, except those that have been moved since.</p>
     {/if}

@@ -13,7 +13,11 @@
     <li>
       <h3>{title}</h3>
       {#if description}<p class="written">{description}</p>{/if}
-      {#if target}<p class="note">Target: {target.measure} {target.bound.replace('-', ' ')} {target.value}</p>{/if}
+      {#if target}<p class="note">
+          Target: {target.measure}
+          {target.bound.replace('-', ' ')}
+          {target.value}
+        </p>{/if}
       {#if parentId}<p class="note">Under: {present.value?.find(({ id }) => id === parentId)?.title}</p>{/if}
     </li>
   {/each}

@@ -38,7 +38,9 @@
               {#if each.reason}<p>{each.reason}</p>{/if}
               <p class="note"><When at={each.createdAt} relative /></p>
             </div>
-            <button aria-label="Changes in version {each.version}" onclick={() => (opened = each)}>Changes</button>
+            <button aria-label="Changes in version {each.version}" onclick={() => (opened = each)}>
+              Changes
+            </button>
           </li>
         {/each}
       </ol>

@@ -12,7 +12,8 @@
   const { id } = $derived(agent);
   const document: VersionedDocument = $derived({
     noun: 'job description',
-    list: (query) => dataOf(api.GET('/agents/{id}/job-description/versions', { params: { path: { id }, query } })),
+    list: (query) =>
+      dataOf(api.GET('/agents/{id}/job-description/versions', { params: { path: { id }, query } })),
     save:
       workspace.can('manage') && agent.status !== 'fired'
         ? (body) => dataOf(api.PUT('/agents/{id}/job-description', { ...byId(id), body }))

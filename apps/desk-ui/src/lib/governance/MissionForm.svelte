@@ -23,15 +23,24 @@
 
   async function start(): Promise<void> {
     const provider = { kind, key: key.trim() || undefined, url: url.trim() || undefined, ownNetwork };
-    const mission = { ...fields, provider, model: model.trim(), price: price.input || price.output ? price : undefined };
-    const { companyId } = await intent.send(mission, (body) => dataOf(instanceApi.POST('/api/v1/missions', { body })));
+    const mission = {
+      ...fields,
+      provider,
+      model: model.trim(),
+      price: price.input || price.output ? price : undefined,
+    };
+    const { companyId } = await intent.send(mission, (body) =>
+      dataOf(instanceApi.POST('/api/v1/missions', { body })),
+    );
     await goto(`/c/${companyId}`);
   }
 </script>
 
 <Form action="Start the company" submit={start}>
   <Field label="Name"><input bind:value={fields.name} required maxlength="200" /></Field>
-  <Field label="Mission"><textarea bind:value={fields.mission} required rows="3" maxlength="4000"></textarea></Field>
+  <Field label="Mission">
+    <textarea bind:value={fields.mission} required rows="3" maxlength="4000"></textarea>
+  </Field>
   <div class="pair">
     <Field label="Provider">
       <select bind:value={kind}>
@@ -46,7 +55,10 @@
   <details open={isOther}>
     <summary>Address and price</summary>
     <div class="stack">
-      <Field label="Address" hint={isOther ? 'Such as http://localhost:11434/v1' : "Empty for the provider's own."}>
+      <Field
+        label="Address"
+        hint={isOther ? 'Such as http://localhost:11434/v1' : "Empty for the provider's own."}
+      >
         <input bind:value={url} type="url" required={isOther} />
       </Field>
       <label class="row"><input type="checkbox" bind:checked={ownNetwork} /> It is on my own network</label>
@@ -54,7 +66,9 @@
         <Field label="Input price"><input bind:value={price.input} inputmode="decimal" /></Field>
         <Field label="Output price"><input bind:value={price.output} inputmode="decimal" /></Field>
       </div>
-      <p class="note">Dollars for a million tokens, if Vigil does not know the model. Enter 0 for a free one.</p>
+      <p class="note">
+        Dollars for a million tokens, if Vigil does not know the model. Enter 0 for a free one.
+      </p>
     </div>
   </details>
   <Field label="Monthly budget, in dollars" hint="For all agents together. The CEO may spend half of it.">

@@ -21,7 +21,8 @@
   {#if agent}
     <dt>Budget</dt>
     <dd>
-      {agent.monthlyBudget === null ? 'No cap of its own' : `Stays ${roundDollars(agent.monthlyBudget)}`}, with
+      {agent.monthlyBudget === null ? 'No cap of its own' : `Stays ${roundDollars(agent.monthlyBudget)}`},
+      with
       {dollars(agent.spent)} spent this month
     </dd>
   {/if}

@@ -16,10 +16,15 @@
         <pre>{runtime.url}</pre>
       {:else}
         <p>
-          It runs this program on Vigil's machine{#if runtime.network}, <strong>with the network</strong>{/if}.
+          It runs this program on Vigil's machine{#if runtime.network}, <strong>
+              with the network
+            </strong>{/if}.
         </p>
         <!-- As JSON, so that no argument can hide where it ends. -->
-        <pre>{JSON.stringify([runtime.command ?? runtime.kind, ...('args' in runtime ? runtime.args : [])])}</pre>
+        <pre>{JSON.stringify([
+            runtime.command ?? runtime.kind,
+            ...('args' in runtime ? (runtime.args ?? []) : []),
+          ])}</pre>
       {/if}
       {#if !workspace.me.operator}<p>Only the instance's operator can approve that.</p>{/if}
     </div>

@@ -27,13 +27,18 @@
         <span class="muted">It cost {exactDollars(cost)} of at most {exactDollars(budget)}.</span>
         <a class="link" href={workspace.href('tickets', ticketId)}>Ticket</a>
         {#if lastRun}
-          <a class="link" href={workspace.href('agents', approval.subjectId, 'runs', lastRun.id)}>Transcript</a>
+          <a class="link" href={workspace.href('agents', approval.subjectId, 'runs', lastRun.id)}>
+            Transcript
+          </a>
         {/if}
       </div>
       <div class="pair">
         <Excerpt label="Task" text={task} />
         {#if result !== null}<Excerpt label="Result" text={result} />
-        {:else if lastRun?.summary}<Excerpt label="No result. Its last run ended with" text={lastRun.summary} />
+        {:else if lastRun?.summary}<Excerpt
+            label="No result. Its last run ended with"
+            text={lastRun.summary}
+          />
         {:else}<p class="muted">{lastRun ? 'It is working on it.' : 'It has not started.'}</p>{/if}
       </div>
     {/snippet}

@@ -7,7 +7,7 @@
 
 <div class="stack tight">
   {#each comparison.measures as contest (contest.measure)}
-    {@const { label, unit, incumbent, successor, value, verdict } = contest}
+    {const { label, unit, incumbent, successor, value, verdict } = $derived(contest)}
     <div>
       <p>{label} <Verdict {verdict} /></p>
       <p class="note">

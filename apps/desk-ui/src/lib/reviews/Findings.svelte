@@ -9,7 +9,10 @@
   {#each findings as { measure, label, unit, value, detail, test } (measure)}
     <div>
       <div class="spread">
-        <span>{label} {#if test}<Verdict verdict={test.verdict} />{/if}</span>
+        <span>
+          {label}
+          {#if test}<Verdict verdict={test.verdict} />{/if}
+        </span>
         <strong class="figure">{figureOf(unit, value)}</strong>
       </div>
       <p class="note">

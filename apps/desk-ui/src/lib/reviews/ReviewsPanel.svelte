@@ -41,7 +41,9 @@
 <Panel title="Reviews" flush>
   {#snippet aside()}
     {#if workspace.can('manage')}
-      <ActionButton act={() => dataOf(api.POST('/reviews', { body: { agentId: agent.id } }))}>Review now</ActionButton>
+      <ActionButton act={() => dataOf(api.POST('/reviews', { body: { agentId: agent.id } }))}>
+        Review now
+      </ActionButton>
     {/if}
   {/snippet}
   <Paged pages={reviews} empty="It has not been reviewed.">

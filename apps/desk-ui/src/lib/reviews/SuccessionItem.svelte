@@ -15,20 +15,27 @@
   const workspace = useWorkspace();
   const { api } = workspace;
   const { id, status, comparison, approvalId, incumbentId, successorId } = $derived(succession);
-  const [other, otherId] = $derived(agentId === incumbentId ? ['Its successor', successorId] : ['Its incumbent', incumbentId]);
+  const [other, otherId] = $derived(
+    agentId === incumbentId ? ['Its successor', successorId] : ['Its incumbent', incumbentId],
+  );
   let isEnding = $state(false);
   let reason = $state('');
 </script>
 
 <div class="stack tight">
   <div class="spread">
-    <span><Badge tone={status === 'shadow' ? 'accent' : 'neutral'}>{statuses[status]}</Badge> <a href={workspace.href('agents', otherId)}>{other}</a></span>
+    <span>
+      <Badge tone={status === 'shadow' ? 'accent' : 'neutral'}>{statuses[status]}</Badge>
+      <a href={workspace.href('agents', otherId)}>{other}</a>
+    </span>
     <span class="note">Begun by {succession.author.name} <When at={succession.createdAt} relative /></span>
   </div>
   <p class="written">{succession.diagnosis}</p>
   {#each Object.entries(succession.parameters) as [strategy, values] (strategy)}
     <p class="note">
-      It runs {strategy} with {Object.entries(values).map(([name, value]) => `${name} ${value}`).join(', ')}.
+      It runs {strategy} with {Object.entries(values)
+        .map(([name, value]) => `${name} ${value}`)
+        .join(', ')}.
     </p>
   {/each}
   {#if comparison}<Contest {comparison} />{/if}
@@ -36,7 +43,9 @@
     {#if approvalId}
       <a href={workspace.href('inbox', approvalId)}>The request to swap</a>
     {:else if comparison?.verdict === 'better' && workspace.can('manage')}
-      <ActionButton act={() => dataOf(api.POST('/successions/{id}/swap-request', byId(id)))}>Ask to swap</ActionButton>
+      <ActionButton act={() => dataOf(api.POST('/successions/{id}/swap-request', byId(id)))}>
+        Ask to swap
+      </ActionButton>
     {/if}
     {#if status === 'shadow' && workspace.can('manage')}
       <button onclick={() => (isEnding = true)}>End the shadow</button>

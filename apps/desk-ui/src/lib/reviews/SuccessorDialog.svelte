@@ -14,7 +14,9 @@
   const { id: agentId, name, runtime, jobDescription: before } = untrack(() => agent);
   const isBuiltIn = runtime.kind === 'builtin';
   const funded = new LiveQuery([], async () =>
-    isBuiltIn && desk ? (await dataOf(api.GET('/strategies'))).items.filter(({ capital }) => Number(capital) > 0) : [],
+    isBuiltIn && desk
+      ? (await dataOf(api.GET('/strategies'))).items.filter(({ capital }) => Number(capital) > 0)
+      : [],
   );
   let diagnosis = $state('');
   let jobDescription = $state(before);
@@ -23,7 +25,10 @@
   function start(): Promise<unknown> {
     const parameters = Object.fromEntries(
       Object.entries(typed)
-        .map(([strategy, values]) => [strategy, Object.entries(values).filter(([, value]) => value !== '')] as const)
+        .map(
+          ([strategy, values]) =>
+            [strategy, Object.entries(values).filter(([, value]) => value !== '')] as const,
+        )
         .filter(([, values]) => values.length > 0)
         .map(([strategy, values]) => [strategy, Object.fromEntries(values)]),
     );
@@ -55,6 +60,8 @@
       {/snippet}
     </Loaded>
   {:else}
-    <Field label="Job description"><textarea bind:value={jobDescription} required rows="10"></textarea></Field>
+    <Field label="Job description">
+      <textarea bind:value={jobDescription} required rows="10"></textarea>
+    </Field>
   {/if}
 </FormDialog>

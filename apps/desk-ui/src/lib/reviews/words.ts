@@ -18,12 +18,18 @@ const formats: Record<Finding['unit'], (value: number) => string> = {
 export const figureOf = (unit: Finding['unit'], value: number | null): string =>
   value === null ? '–' : formats[unit](value);
 
-export function uncertaintyOf(unit: Finding['unit'], { interval, events, eventsMin, eventNoun }: Judged): string {
+export function uncertaintyOf(
+  unit: Finding['unit'],
+  { interval, events, eventsMin, eventNoun }: Judged,
+): string {
   if (!interval) return `${events} of the ${eventsMin} ${eventNoun}s needed`;
   return `95%: ${interval.map(formats[unit]).join(' to ')}, over ${quantity(events)} ${eventNoun}s`;
 }
 
-export const verdicts: Record<Comparison['verdict'] | Schemas['Review']['verdict'], [label: string, tone: Tone]> = {
+export const verdicts: Record<
+  Comparison['verdict'] | Schemas['Review']['verdict'],
+  [label: string, tone: Tone]
+> = {
   too_early: ['Too early to say', 'neutral'],
   unclear: ['Within chance', 'neutral'],
   worse: ['Worse', 'bad'],

@@ -28,7 +28,9 @@
         {#if text}
           <pre>{revealHidden(text)}</pre>
         {:else}
-          <p class="muted">It is {isLarge ? 'too large to show here' : text === '' ? 'empty' : 'not text'}.</p>
+          <p class="muted">
+            It is {isLarge ? 'too large to show here' : text === '' ? 'empty' : 'not text'}.
+          </p>
         {/if}
       </div>
     {/snippet}

@@ -18,9 +18,9 @@
 </script>
 
 <p>
-  <a class="link" href={workspace.href('agents', approval.subjectId)}>This agent</a>'s program could then reach
-  the internet, this machine's other ports and its private network, and send out whatever it can read. It lasts
-  until an owner takes it away.
+  <a class="link" href={workspace.href('agents', approval.subjectId)}>This agent</a>'s program could then
+  reach the internet, this machine's other ports and its private network, and send out whatever it can read.
+  It lasts until an owner takes it away.
 </p>
 <pre>{revealHidden(commandLine)}</pre>
 {#if approval.status === 'pending' && !workspace.me.operator}

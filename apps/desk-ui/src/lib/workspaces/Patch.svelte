@@ -6,7 +6,8 @@
 </script>
 
 <div>
-  {#each stretchesOf(revealHidden(patch)) as { kind, text }, index (index)}<pre class={kind}>{text}</pre>{/each}
+  {#each stretchesOf(revealHidden(patch)) as { kind, text }, index (index)}<pre
+      class={kind}>{text}</pre>{/each}
 </div>
 
 <style>

@@ -30,8 +30,8 @@
 
 <FormDialog title="Set a git repository" action="Save" {submit} {onclose}>
   <p>
-    {ticketId ? 'This ticket and its sub-tickets each get' : 'Each ticket that has not begun gets'} a branch of it.
-    Vigil only reads the repository, and every member and agent can read its files.
+    {ticketId ? 'This ticket and its sub-tickets each get' : 'Each ticket that has not begun gets'} a branch of
+    it. Vigil only reads the repository, and every member and agent can read its files.
   </p>
   <Field
     label="Address"

@@ -34,7 +34,10 @@
   {#snippet aside()}
     {#if query.value && company.can('manage')}
       {#if query.value.hasOwnRepository && !hasBegun}
-        <ActionButton look="quiet" act={() => dataOf(api.DELETE('/tickets/{id}/repository', byId(ticket.id)))}>
+        <ActionButton
+          look="quiet"
+          act={() => dataOf(api.DELETE('/tickets/{id}/repository', byId(ticket.id)))}
+        >
           Remove repository
         </ActionButton>
       {/if}
@@ -55,7 +58,11 @@
             </span>
           </p>
           {#if branch.problem}<Notice tone="warn">{branch.problem}</Notice>{/if}
-          {#if branch.changes}<Changes ticketId={ticket.id} branch={branch.name} changes={branch.changes} />{/if}
+          {#if branch.changes}<Changes
+              ticketId={ticket.id}
+              branch={branch.name}
+              changes={branch.changes}
+            />{/if}
           {#if hasFiles}
             <details bind:open={areFilesOpen}>
               <summary>All files</summary>
