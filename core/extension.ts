@@ -1,4 +1,6 @@
 import { agentActions } from './agents/actions.ts';
+import { getResults } from './agents/results.ts';
+import { alertExtension } from './alerts/extension.ts';
 import { approvalActions } from './approvals/actions.ts';
 import { auditActions } from './audit/actions.ts';
 import { briefingExtension } from './briefing/extension.ts';
@@ -6,8 +8,10 @@ import { budgetExtension } from './budgets/extension.ts';
 import { companyActions } from './companies/actions.ts';
 import { goalActions } from './goals/actions.ts';
 import { governanceExtension } from './governance/extension.ts';
+import { grantActions } from './grants/actions.ts';
 import { messageExtension } from './messages/extension.ts';
 import { meterExtension } from './meter/extension.ts';
+import { invitationActions } from './people/invitations.ts';
 import { memberActions } from './people/member-actions.ts';
 import { personActions } from './people/person-actions.ts';
 import type { Extension } from './registry.ts';
@@ -26,8 +30,11 @@ const companyExtension: Extension = {
     ...companyActions,
     importTemplate,
     ...memberActions,
+    ...invitationActions,
+    ...grantActions,
     ...goalActions,
     ...agentActions,
+    getResults,
     ...runActions,
     getMachine,
     ...approvalActions,
@@ -48,4 +55,5 @@ export const coreExtensions: readonly Extension[] = [
   skillExtension,
   reviewExtension,
   webhookExtension,
+  alertExtension,
 ];

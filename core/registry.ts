@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import type { AnyAction } from './actions/action.ts';
 import type { Role } from './agents/roles.ts';
+import type { AlertSource } from './alerts/alert.ts';
 import type { ApprovalKind } from './approvals/approval.ts';
 import type { BriefingSection } from './briefing/section.ts';
 import type { Core } from './core.ts';
@@ -26,6 +27,7 @@ export interface Extension {
   readonly templateSections?: readonly TemplateSection[];
   readonly briefingSections?: readonly BriefingSection[];
   readonly liveKeyChecks?: readonly LiveKeyCheck[];
+  readonly alertSources?: readonly AlertSource[];
   readonly chores?: readonly Chore[];
 }
 
@@ -49,6 +51,7 @@ export function createRegistry(extensions: readonly Extension[]): Registry {
     templateSections: byName(extensions.flatMap((each) => each.templateSections ?? [])),
     briefingSections: byName(extensions.flatMap((each) => each.briefingSections ?? [])),
     liveKeyChecks: byName(extensions.flatMap((each) => each.liveKeyChecks ?? [])),
+    alertSources: byName(extensions.flatMap((each) => each.alertSources ?? [])),
     chores: byName(extensions.flatMap((each) => each.chores ?? [])),
   };
 }

@@ -4,6 +4,8 @@ import { goLive } from './desks/go-live.ts';
 import { goPaper } from './desks/go-paper.ts';
 import { deskSection } from './desks/template-section.ts';
 import { getForecast, listForecasts, postForecast } from './forecasts/actions.ts';
+import { replayActions } from './hindsight/replay.ts';
+import { getApprovalWorth } from './hindsight/worth.ts';
 import {
   getEquityCurve,
   getPortfolio,
@@ -12,9 +14,12 @@ import {
   verifyLedger,
 } from './ledger/actions.ts';
 import { deskMeasures } from './ledger/measures.ts';
+import { getRealisedProfit } from './ledger/realised.ts';
 import { getMarket, getNews, listCandles, listMarkets, listNews } from './market-data/actions.ts';
 import { cancelOrder, declareOrderAbsent, getOrder, listFills, listOrders } from './orders/actions.ts';
+import { deskAlerts } from './oversight/alerts.ts';
 import { closePositions } from './oversight/close-positions.ts';
+import { getFeedHealth } from './oversight/feed-health.ts';
 import { explainTrading, noteDecision } from './oversight/funnel.ts';
 import { setPause } from './oversight/pauses.ts';
 import { getRiskReport } from './oversight/risk-report.ts';
@@ -58,12 +63,13 @@ const tradingExtension: Extension = {
     [submitProposal, listProposals, getProposal, withdrawProposal],
     [listOrders, getOrder, cancelOrder, declareOrderAbsent, listFills],
     [getPortfolio, getEquityCurve, listSettlements, listJournal, verifyLedger],
-    [listReports, publishReport],
+    [listReports, publishReport, getRealisedProfit, getFeedHealth, getApprovalWorth, ...replayActions],
   ].flat(),
   approvalKinds: [orderApproval],
   measures: deskMeasures,
   templateSections: [deskSection],
   liveKeyChecks: [liveVenueKey],
+  alertSources: [deskAlerts],
 };
 
 export const deskExtensions: readonly Extension[] = [

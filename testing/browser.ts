@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { packageRoot } from '#base/package-root.ts';
@@ -39,7 +40,12 @@ interface PageOptions extends BrowserContextOptions {
 
 /** Whatever the console calls an error, and any request that would leave this machine, fails the test. */
 async function openWatchedPage(browser: Browser, { failing, ...options }: PageOptions): Promise<Page> {
-  const context = await browser.newContext({ ...monitor, reducedMotion: 'reduce', ...options });
+  const context = await browser.newContext({
+    ...monitor,
+    reducedMotion: 'reduce',
+    serviceWorkers: 'block',
+    ...options,
+  });
   context.setDefaultTimeout(15_000);
   const problems: string[] = [];
   context.on('weberror', (thrown) => problems.push(String(thrown.error().stack)));
@@ -121,4 +127,26 @@ export async function answer(opener: Locator, fields: Record<string, string>, ac
   const dialog = opener.page().getByRole('dialog', { name: title!, exact: true });
   await submit(dialog, fields, action);
   await expect.poll(() => dialog.allInnerTexts()).toEqual([]);
+}
+
+/** Fails on what axe finds serious or critical, and on a page that is wider than its screen. */
+export async function expectUsable(page: Page): Promise<void> {
+  await expect.poll(() => page.locator('[role=status][aria-busy=true]').count()).toBe(0);
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ['violations'] })
+    .analyze();
+  const serious = violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(
+      ({ id, nodes }) =>
+        `${id}: ${nodes
+          .map(({ html }) => html.slice(0, 120))
+          .slice(0, 3)
+          .join(' | ')}`,
+    );
+  expect.soft(serious, page.url()).toEqual([]);
+  expect
+    .soft(await page.evaluate('document.documentElement.scrollWidth'), page.url())
+    .toBe(page.viewportSize()!.width);
 }

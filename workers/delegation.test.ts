@@ -65,7 +65,7 @@ test("what a role's routine does is no result", async () => {
   await fund.post(`/agents/${quant.id}/wake`);
   const run = await nextRun(vigil, fund, quant);
   await run.api.post('/costs', { clientId: run.runId, agentId: quant.id, amount: '0.25' });
-  await run.api.post('/strategies/recalibrate');
+  await run.api.post('/recalibrations');
   await run.finish();
   expect(await auditOf(fund, 'strategies.recalibrate')).toContainEqual(
     expect.objectContaining({ actor: expect.objectContaining({ id: quant.id }) }),

@@ -13,7 +13,7 @@ describeNeeding(['chromium'], 'an owner in a browser', () => {
 
   test('adds a provider and a price, caps an agent, is warned, and raises the spent budget', async () => {
     const company = await newCompany(vigil);
-    const page = await browser.newPage({ failing: /status of 404 .*\/desk$/ });
+    const page = await browser.newPage();
     await page.goto(await signInLink(vigil.api));
     await goTo(page, 'Settings');
     const providers = panel(page, 'Model providers');

@@ -21,7 +21,7 @@ describeNeeding(['chromium'], 'an operator in a browser', () => {
   }
 
   test('starts with no company, and makes one that has no trading pages', async () => {
-    const page = await browser.newPage({ failing: /status of 404 .*\/desk$/ });
+    const page = await browser.newPage();
     await page.goto(await signInLink(vigil.api));
     const main = page.getByRole('main');
     await expectText(main, /No company yet .* vigil import prediction-market-fund/);
@@ -32,7 +32,7 @@ describeNeeding(['chromium'], 'an operator in a browser', () => {
     await expectText(main, /^Almanac Write things down\. .* This company has no agents yet\./);
     await expectText(
       page.getByRole('navigation'),
-      /^Overview Inbox Org chart Tickets Goals Audit trail Settings$/,
+      /^Overview Inbox Org chart Tickets Messages Goals Skills Costs Audit trail Settings$/,
     );
     await page.goto(`${page.url()}/markets`);
     await expectText(main, 'This company does not trade');
@@ -44,13 +44,10 @@ describeNeeding(['chromium'], 'an operator in a browser', () => {
     const page = await browser.newPage({ failing: /status of 401/ });
     await page.goto(link);
     await button(page, 'Sign out').click();
-    await expectText(
-      page.getByRole('main'),
-      /^Vigil Sign in Vigil signs you in .* node bin\/vigil\.js sign-in/,
-    );
+    await expectText(page.getByRole('main'), /^Vigil Sign in Email .* node bin\/vigil\.js sign-in/);
 
     await page.goto(`${vigil.api.url}/c/${fund.companyId}/inbox`);
-    await page.waitForURL('**/sign-in');
+    await page.waitForURL('**/sign-in?next=*');
     await page.goto(link);
     await expectText(page.getByRole('alert'), 'That link has been used or has expired.');
   });
@@ -110,7 +107,7 @@ describeNeeding(['chromium'], 'an operator in a browser', () => {
 
     const agentId = new URL(page.url()).pathname.split('/').at(-1);
     await fund.post('/costs', { clientId: 'ink', agentId, amount: '2.0035', description: 'Ink' });
-    await expectText(main, /Budget spent .* Ink .* \$2\.0035/);
+    await expectText(main, /Budget spent .* Ink \$2\.0035/);
     await goTo(page, 'Inbox');
     await button(page, 'Approve').click();
     await expectText(page.getByRole('article'), 'from $2.00 to $4.00 You approved it.');
@@ -175,18 +172,35 @@ describeNeeding(['chromium'], 'an operator in a browser', () => {
       await button(page, 'Done').click();
       return secret;
     };
-    const person = { Name: 'Colleague', Email: 'colleague@example.test', 'Access level': 'Trader' };
-    await answer(button(page, 'Add a person'), person, 'Add person');
-    const row = panel(page, 'People').getByRole('listitem').filter({ hasText: 'Colleague' });
-    await button(row, 'Sign-in link').click();
-    const theirs = await browser.newPage({ failing: /status of 40[34]|net::ERR_INCOMPLETE/ });
+    await page.getByRole('link', { name: 'People' }).click();
+    await button(page, 'Invite a person').click();
+    await submit(
+      page.getByRole('dialog'),
+      { Email: 'colleague@example.test', 'Access level': 'Trader' },
+      'Make invitation',
+    );
+    await button(page, 'Done').waitFor();
+    const theirs = await browser.newPage({ ...phone, failing: /status of 40[34]|net::ERR_INCOMPLETE/ });
     await theirs.goto(await shownOnce());
+    await expectText(
+      theirs.getByRole('main'),
+      /Join Prediction Market Fund You are invited with trader access/,
+    );
+    await submit(
+      theirs.getByRole('main'),
+      { 'Your name': 'Colleague', 'New password': 'a long made-up one' },
+      'Join',
+    );
+    const row = panel(page, 'People').getByRole('listitem').filter({ hasText: 'Colleague' });
     await button(theirs, 'Halt').waitFor();
     await row.getByRole('combobox').selectOption('Viewer');
     await button(theirs, 'Halt').waitFor({ state: 'detached' });
     await answer(button(row, 'Remove'), {}, 'Remove');
     await expectText(theirs.getByRole('main'), 'This company could not be opened');
 
+    await page.getByRole('link', { name: 'Your account' }).click();
+    await submit(panel(page, 'Password'), { 'New password': 'another made-up one' }, 'Set password');
+    await expectText(panel(page, 'Password'), /Current password .* Your password is set/);
     await submit(panel(page, 'You'), { 'Your name': 'Night shift' }, 'Save');
     await expectText(page.getByRole('complementary'), 'Night shift');
     await answer(button(page, 'New token'), { Name: 'A script' }, 'Make token');

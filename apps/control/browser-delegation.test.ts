@@ -15,7 +15,7 @@ describeNeeding(['chromium'], 'the board in a browser', () => {
 
   async function open(name: string, options = {}) {
     const company = await newCompany(vigil);
-    const page = await browser.newPage({ failing: /status of 404 .*\/desk$/, ...options });
+    const page = await browser.newPage(options);
     await page.goto(await signInLink(vigil.api));
     await page.getByRole('heading', { level: 1 }).waitFor();
     await page.goto(`${vigil.api.url}/c/${company.companyId}`);

@@ -13,7 +13,7 @@ describeNeeding(['chromium'], 'the board in a browser', () => {
 
   test('starts from a mission, approves goals and a hire, restores a job, and undoes a firing', async () => {
     provider.script(youngCompany);
-    const page = await browser.newPage({ failing: /status of 404 .*\/desk$/ });
+    const page = await browser.newPage();
     const main = page.getByRole('main');
     await page.goto(await signInLink(vigil.api));
     const form = panel(page, 'Start from a mission');

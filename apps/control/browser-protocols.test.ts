@@ -38,6 +38,7 @@ describeNeeding(['chromium'], 'webhooks and MCP in a browser', () => {
     expect(await finishedRun(company, agent)).toMatchObject({ status: 'succeeded', summary: 'Verified.' });
 
     await goTo(page, 'Settings');
+    await page.getByRole('link', { name: 'Your account' }).click();
     const address = panel(page, 'Connect an assistant').getByRole('textbox', { name: 'Address' });
     expect(await address.inputValue()).toBe(`${company.url}${company.prefix}/mcp`);
   });

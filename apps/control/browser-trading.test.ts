@@ -184,7 +184,9 @@ describeNeeding(['chromium'], 'a trader in a browser', () => {
     for (const name of ['Inbox', 'Org chart', 'Tickets', 'Goals']) {
       await goTo(page, name);
       await expectText(page.getByRole('heading', { level: 1 }), name);
-      expect(await page.getByRole('button').allInnerTexts()).toEqual([expect.stringContaining('Sign out')]);
+      // Changes only opens a version of a document.
+      const buttons = await page.getByRole('button').filter({ hasNotText: 'Changes' }).allInnerTexts();
+      expect(buttons).toEqual([expect.stringContaining('Sign out')]);
     }
   });
 });

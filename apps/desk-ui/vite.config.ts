@@ -12,8 +12,6 @@ export default defineConfig({
     sveltekit({
       adapter: adapter({ fallback: 'index.html', precompress: true }),
       compilerOptions: { runes: true },
-      // One file: every page still opens while the connection is lost, and after the server is upgraded.
-      output: { bundleStrategy: 'single' },
       csp: {
         mode: 'hash',
         directives: {
@@ -25,6 +23,8 @@ export default defineConfig({
             `sha256-${createHash('sha256').update(ANNOUNCER_STYLE).digest('base64')}`,
           ],
           'img-src': ['self'],
+          'manifest-src': ['self'],
+          'worker-src': ['self'],
           'connect-src': ['self'],
           'base-uri': ['none'],
           'form-action': ['none'],

@@ -8,6 +8,8 @@ export interface PersonActor {
   readonly operator: boolean;
   /** A model is acting with their token, through a tool. */
   readonly assistant?: boolean;
+  /** The assistant came by an OAuth grant, so it may change nothing but tickets. */
+  readonly ticketsOnly?: boolean;
 }
 
 /** An agent acts only within one of its runs. */

@@ -27,7 +27,10 @@ function suitsAssistants(access: Permission): boolean {
 export function isOffered({ registry }: Core, caller: Caller, action: AnyAction): boolean {
   const { access, name } = action;
   if (typeof access === 'string') return false;
-  if (caller.kind === 'person') return action.kind === 'query' || suitsAssistants(access);
+  if (caller.kind === 'person')
+    return (
+      action.kind === 'query' || (caller.ticketsOnly ? access === can.writeTickets : suitsAssistants(access))
+    );
   const ofRole = registry.roles.get(caller.role)?.tools ?? [];
   return action.tool === true || BASIC_TOOLS.has(name) || ofRole.includes(name);
 }

@@ -74,14 +74,22 @@ export const approvalActions = [
     summary: 'List the requests put to a person',
     route: 'GET /approvals',
     access: can.read,
-    input: z.strictObject({ ...paging, status: approvalStatus.optional(), kind: text(100).optional() }),
+    input: z.strictObject({
+      ...paging,
+      status: z
+        .enum([...approvalStatus.options, 'ended'])
+        .optional()
+        .describe('`ended` is all but `pending`.'),
+      kind: text(100).optional(),
+    }),
     output: pageOf(approvalSchema),
     handler: ({ db, companyId }, { status, kind, ...page }) =>
       readPage(
         db
           .selectFrom('approvals')
           .selectAll()
-          .where((row) => row.and({ companyId, status, kind })),
+          .where((row) => row.and({ companyId, kind, status: status === 'ended' ? undefined : status }))
+          .$if(status === 'ended', (all) => all.where('status', '!=', 'pending')),
         page,
       ),
   }),

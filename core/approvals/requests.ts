@@ -2,6 +2,7 @@ import { newId } from '#base/ids.ts';
 import { refOf, systemActor, type ActorRef } from '../actions/actor.ts';
 import { makeChange, type Change } from '../actions/change.ts';
 import { notFound, type InCompany } from '../actions/lookup.ts';
+import { raiseAlert } from '../alerts/alert.ts';
 import { lockCompany } from '../companies/company.ts';
 import type { Core } from '../core.ts';
 import type { Approval } from './approval.ts';
@@ -12,6 +13,8 @@ export interface ApprovalRequest extends Pick<Approval, 'kind' | 'subjectId' | '
   readonly requestedBy?: ActorRef;
   readonly cause?: string;
   readonly rationale?: string;
+  /** What is at stake, in a sentence for its alert. */
+  readonly stakes?: string;
   readonly askerId?: string | null;
 }
 
@@ -25,7 +28,15 @@ export function readApproval({ db, companyId }: InCompany, approval: { id: strin
 
 /** Does nothing, and gives false, when a request about the same subject is already waiting. */
 export async function requestApproval(change: Change, request: ApprovalRequest): Promise<boolean> {
-  const { id = newId(), lifeMs, requestedBy = refOf(change.actor), cause, askerId, ...asked } = request;
+  const {
+    id = newId(),
+    lifeMs,
+    requestedBy = refOf(change.actor),
+    cause,
+    askerId,
+    stakes = '',
+    ...asked
+  } = request;
   const expiresAt = new Date(Date.now() + lifeMs);
   const created = await change.db
     .insertInto('approvals')
@@ -41,13 +52,16 @@ export async function requestApproval(change: Change, request: ApprovalRequest):
     .onConflict((conflict) => conflict.doNothing())
     .returning('id')
     .executeTakeFirst();
-  if (created)
-    change.record('approvals.request', {
-      subject: `approval:${created.id}`,
-      data: { ...asked, expiresAt },
-      cause,
-    });
-  return created !== undefined;
+  if (!created) return false;
+  change.record('approvals.request', { subject: `approval:${id}`, data: { ...asked, expiresAt }, cause });
+  await raiseAlert(change, {
+    topic: 'requests',
+    title: asked.summary,
+    detail: `${requestedBy.name} asks for approval. ${stakes}`.trim(),
+    page: `/inbox/${id}`,
+    approvalId: id,
+  });
+  return true;
 }
 
 /** Takes back requests that are no longer needed. Gives how many: one already decided stays decided. */

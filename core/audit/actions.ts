@@ -1,7 +1,8 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { defineQuery, type Context } from '../actions/action.ts';
 import { actorRefSchema } from '../actions/actor.ts';
-import { text, time } from '../actions/fields.ts';
+import { id, text, time } from '../actions/fields.ts';
 import { mapPage, pageOf, pagingByNumber, readPage, type Page } from '../actions/paging.ts';
 import { can } from '../actions/permissions.ts';
 import { chainReportSchema, verificationSchema, verifyAllChains, verifyChain } from './verify.ts';
@@ -23,6 +24,8 @@ const filterSchema = z.strictObject({
   ...pagingByNumber,
   subject: text(300).optional(),
   actorKind: actorRefSchema.shape.kind.optional(),
+  action: text(100).optional(),
+  agentId: id.optional().describe('What this agent did, and what was done to it.'),
   runs: z
     .enum(['show', 'hide'])
     .default('show')
@@ -40,19 +43,36 @@ function readData(data: string): unknown {
 
 async function listEntries(
   { db, companyId }: Context,
-  { subject, actorKind, runs, ...page }: z.output<typeof filterSchema>,
+  { subject, actorKind, action, agentId, runs, ...page }: z.output<typeof filterSchema>,
 ): Promise<Page<z.output<typeof entrySchema>>> {
   const query = db
     .selectFrom('auditEntries')
     .selectAll()
-    .where((row) => row.and({ chainId: companyId, subject, actorKind }))
+    .where((row) => row.and({ chainId: companyId, subject, actorKind, action }))
     .$if(runs === 'hide', (all) => all.where('subject', 'not like', 'run:%'));
-  return mapPage(await readPage(query, page, 'seq'), (entry) => ({
-    ...entry,
-    actor: { kind: entry.actorKind, id: entry.actorId, name: entry.actorName },
-    data: readData(entry.data),
-    hash: entry.hash.toString('hex'),
-  }));
+  const involving = (agent: string): typeof query => {
+    // Two short walks of an index, where one condition with `or` would read all of the agent's entries.
+    const older = query.where('seq', '<', Number(page.cursor ?? Number.MAX_SAFE_INTEGER));
+    const latest = older
+      .clearSelect()
+      .select('seq')
+      .orderBy('seq', 'desc')
+      .limit(page.limit + 1);
+    const [own, about] = [
+      latest.where('actorId', '=', agent),
+      latest.where('subject', '=', `agent:${agent}`),
+    ];
+    return query.where(sql<boolean>`seq = any(array${own} || array${about})`);
+  };
+  return mapPage(
+    await readPage(agentId === undefined ? query : involving(agentId), page, 'seq'),
+    (entry) => ({
+      ...entry,
+      actor: { kind: entry.actorKind, id: entry.actorId, name: entry.actorName },
+      data: readData(entry.data),
+      hash: entry.hash.toString('hex'),
+    }),
+  );
 }
 
 export const auditActions = [

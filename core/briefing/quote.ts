@@ -8,7 +8,11 @@ const TAG_START = new RegExp(`[<＜﹤‹〈⟨](?=${'quoted'.replace(/./g, `${S
 
 /** Text as part of one line of ours, such as a name in a heading. */
 export function inline(text: string): string {
-  return text.replace(/\s+/g, ' ').replace(UNSEEN, '').replace(/[<>"]/g, "'").trim();
+  return text
+    .replace(/\s+/g, ' ')
+    .replace(UNSEEN, '')
+    .replace(/[<>"＜＞﹤﹥‹›〈〉⟨⟩＂]/g, "'")
+    .trim();
 }
 
 /** Marks outside text as data. It can neither close its own quotation nor open another, and JSON stays JSON. */

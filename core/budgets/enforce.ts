@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { makeChange, type Change } from '../actions/change.ts';
 import { cash } from '../actions/fields.ts';
 import { pauseAgent, resumeAgent } from '../agents/staff.ts';
+import { raiseAlert } from '../alerts/alert.ts';
 import type { ApprovalKind } from '../approvals/approval.ts';
 import { lockCompany } from '../companies/company.ts';
 import type { Core } from '../core.ts';
@@ -31,6 +32,13 @@ async function warnIfLow(change: Change, budget: Budget): Promise<void> {
     if (!isFirst) continue;
     const data = { ...z.encode(auditedBudget, budget), unit };
     change.record('budgets.warn', { subject: `${budget.owner}:${budget.id}`, data, by: budgetKeeper });
+    const title = `${budget.name} has used 80% of its monthly ${unit === 'dollars' ? 'budget' : 'tokens'}`;
+    await raiseAlert(change, {
+      topic: 'breaches',
+      title,
+      detail: 'Its work pauses at 100%.',
+      page: '/costs',
+    });
   }
 }
 

@@ -1,3 +1,4 @@
+import { sql, type AliasedRawBuilder } from 'kysely';
 import { z } from 'zod';
 import { defineCommand, defineQuery, type Context } from '../actions/action.ts';
 import { accessLevelOf } from '../actions/authorize.ts';
@@ -6,15 +7,23 @@ import { pageOf, paging, readPage } from '../actions/paging.ts';
 import { can } from '../actions/permissions.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
 import { companySpend } from '../budgets/spend.ts';
+import type { Core } from '../core.ts';
 import { recordVersion } from '../governance/versions.ts';
 import { companyFields, companySchema, createCompany, newCompanySchema, type Company } from './company.ts';
+
+function sectionsIn({ registry }: Core): AliasedRawBuilder<string[], 'sections'> {
+  const each = [...registry.templateSections.values()].flatMap(({ name, isPresent }) =>
+    isPresent ? [sql`case when ${isPresent} then ${name} end`] : [],
+  );
+  return sql<string[]>`array_remove(array[${sql.join(each)}]::text[], null)`.as('sections');
+}
 
 async function readCompany(context: Context): Promise<Company> {
   const { db, companyId, actor } = context;
   const company = await db
     .selectFrom('companies')
     .selectAll()
-    .select(companySpend)
+    .select([companySpend, sectionsIn(context.core)])
     .where('id', '=', companyId)
     .executeTakeFirstOrThrow();
   return { ...company, level: actor.kind === 'person' ? await accessLevelOf(context, actor.id) : null };
@@ -28,13 +37,13 @@ export const companyActions = [
     access: 'person',
     input: z.strictObject(paging),
     output: pageOf(companySchema),
-    handler: ({ db, actor }, page) =>
+    handler: ({ core, db, actor }, page) =>
       readPage(
         db
           .selectFrom('companies')
           .innerJoin('members', 'members.companyId', 'companies.id')
           .selectAll('companies')
-          .select(['level', companySpend])
+          .select(['level', companySpend, sectionsIn(core)])
           .where('personId', '=', actor.id),
         page,
       ),

@@ -16,6 +16,7 @@ export const companySchema = z
     monthlyTokens: z.int().nullable(),
     spent: cash.describe('In this calendar month, in UTC.'),
     level: z.enum(accessLevels).nullable().describe("The caller's access level. Null for an agent."),
+    sections: z.array(z.string()).describe('What it has beyond the core, such as `desk`.'),
     createdAt: time,
   })
   .meta({ id: 'Company' });
@@ -62,7 +63,7 @@ export async function createCompany(
     data: z.encode(newCompanySchema, company),
   });
   await recordVersion(change.within(created.id), created.id, company.strategy);
-  return { ...created, spent: 0, level: 'owner' };
+  return { ...created, spent: 0, level: 'owner', sections: [] };
 }
 
 /** Makes changes to a company's budgets, org chart and members take turns. Take it before any other lock. */

@@ -43,7 +43,7 @@ export const memberActions = [
   }),
   defineCommand({
     name: 'members.set',
-    summary: 'Give a person access to the company, or change their level',
+    summary: "Change a member's level. The operator may also add anyone who can sign in",
     route: 'POST /members',
     access: can.manage,
     subject: 'member',
@@ -55,9 +55,13 @@ export const memberActions = [
         .selectFrom('people')
         .selectAll()
         .where('email', '=', address)
-        .executeTakeFirstOrThrow(() =>
-          invalidField('email', "nobody has it yet: the instance's operator adds people"),
-        );
+        // Nothing has checked that a person owns their address, so a stranger joins only by holding an invitation.
+        .$if(!change.actor.operator, (people) =>
+          people.where('id', 'in', (query) =>
+            query.selectFrom('members').select('personId').where('companyId', '=', change.companyId),
+          ),
+        )
+        .executeTakeFirstOrThrow(() => invalidField('email', 'no member has it: invite them'));
       await change.db
         .insertInto('members')
         .values({ companyId: change.companyId, personId: person.id, level })

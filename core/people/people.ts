@@ -12,7 +12,7 @@ const SIGN_IN_LINK_LIFE_MS = 24 * 60 * 60_000;
 export const SIGN_IN_PATH = '/api/auth/link';
 
 export const startUp = systemActor('Start-up');
-const signIn = systemActor('Sign-in');
+export const signIn = systemActor('Sign-in');
 
 /** The person who runs the instance. The first start makes one, so nobody can claim it over the network. */
 export function ensureOperator(core: Core): Promise<PersonActor> {

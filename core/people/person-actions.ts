@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { newToken, sha256Hex } from '#base/crypto/hash.ts';
 import { codeOf, Refusal } from '#base/errors.ts';
@@ -11,11 +12,13 @@ import { createSignInLink } from './people.ts';
 export const email = z.email('must be an email address').max(254).toLowerCase();
 
 const personSchema = z
-  .object({ id, name: z.string(), email: z.string(), operator: z.boolean() })
+  .object({ id, name: z.string(), email: z.string(), operator: z.boolean(), hasPassword: z.boolean() })
   .meta({ id: 'Person' });
 const tokenSchema = z.object({ id, name: z.string(), createdAt: time }).meta({ id: 'ApiToken' });
 
-function refuseTakenEmail(error: unknown): never {
+const hasPassword = sql<boolean>`password_hash is not null`.as('hasPassword');
+
+export function refuseTakenEmail(error: unknown): never {
   throw codeOf(error) === '23505' ? new Refusal('conflict', 'email: another person already has it') : error;
 }
 
@@ -27,7 +30,13 @@ export const makeSignInLink = defineCommand({
   creates: true,
   access: 'operator',
   subject: (_link, person) => `person:${person.id}`,
-  input: z.strictObject({ id }),
+  input: z.strictObject({
+    id,
+    resetPassword: z
+      .boolean()
+      .optional()
+      .describe('Also erases their password, and signs out their browsers.'),
+  }),
   output: z.object({ path: z.string(), expiresAt: time }),
   async handler(change, person) {
     await change.db
@@ -35,6 +44,10 @@ export const makeSignInLink = defineCommand({
       .select('id')
       .where('id', '=', person.id)
       .executeTakeFirstOrThrow(notFound('person'));
+    if (person.resetPassword) {
+      await change.db.updateTable('people').set({ passwordHash: null }).where('id', '=', person.id).execute();
+      await change.db.deleteFrom('authSessions').where('userId', '=', person.id).execute();
+    }
     return createSignInLink(change, person.id);
   },
 });
@@ -48,7 +61,12 @@ export const personActions = [
     input: z.strictObject({}),
     output: personSchema,
     handler: ({ db, actor }) =>
-      db.selectFrom('people').selectAll().where('id', '=', actor.id).executeTakeFirstOrThrow(),
+      db
+        .selectFrom('people')
+        .selectAll()
+        .select(hasPassword)
+        .where('id', '=', actor.id)
+        .executeTakeFirstOrThrow(),
   }),
   defineCommand({
     name: 'people.updateMe',
@@ -64,6 +82,7 @@ export const personActions = [
         .set({ id: actor.id, ...changes })
         .where('id', '=', actor.id)
         .returningAll()
+        .returning(hasPassword)
         .executeTakeFirstOrThrow()
         .catch(refuseTakenEmail),
   }),
@@ -74,7 +93,7 @@ export const personActions = [
     access: 'operator',
     input: z.strictObject(paging),
     output: pageOf(personSchema),
-    handler: ({ db }, page) => readPage(db.selectFrom('people').selectAll(), page),
+    handler: ({ db }, page) => readPage(db.selectFrom('people').selectAll().select(hasPassword), page),
   }),
   defineCommand({
     name: 'people.create',
@@ -90,6 +109,7 @@ export const personActions = [
         .insertInto('people')
         .values({ id: newId(), operator: false, ...person })
         .returningAll()
+        .returning(hasPassword)
         .executeTakeFirstOrThrow()
         .catch(refuseTakenEmail),
   }),

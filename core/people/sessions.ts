@@ -8,11 +8,18 @@ import type { PersonActor } from '../actions/actor.ts';
 import type { Core } from '../core.ts';
 import { endSession, redeemSignInLink } from './people.ts';
 
+export interface Session {
+  readonly person: PersonActor;
+  readonly token: string;
+}
+
 /** Browser sessions. This module is heavy, so it is imported when the first browser arrives. */
 export interface Sessions {
   /** Answers a request under `/api/auth`. */
   handle(request: Request): Promise<Response>;
-  personWithCookie(cookie: string): Promise<PersonActor | undefined>;
+  /** For a person who has proved who they are. Gives the `Set-Cookie` headers. */
+  start(personId: string): Promise<string[]>;
+  withCookie(cookie: string): Promise<Session | undefined>;
 }
 
 /** The library's own magic links need it loaded to make one, and every start prints a link. */
@@ -41,6 +48,17 @@ function auditedSignOut(core: Core): BetterAuthPlugin {
   return { id: 'audited-sign-out', endpoints: { signOut } };
 }
 
+/** No route leads here. */
+const startSession = createAuthEndpoint(
+  '/start-session',
+  { method: 'POST', body: z.object({ personId: z.string() }), metadata: { SERVER_ONLY: true } },
+  async (request) => {
+    const { internalAdapter } = request.context;
+    const user = (await internalAdapter.findUserById(request.body.personId))!;
+    await setSessionCookie(request, { session: await internalAdapter.createSession(user.id), user });
+  },
+);
+
 export function openSessions(core: Core, origin: string): Sessions {
   const auth = betterAuth({
     baseURL: origin,
@@ -50,9 +68,9 @@ export function openSessions(core: Core, origin: string): Sessions {
     session: { modelName: 'authSessions', expiresIn: 30 * 24 * 60 * 60 },
     account: { modelName: 'authAccounts' },
     verification: { modelName: 'authVerifications' },
-    plugins: [signInLinks(core), auditedSignOut(core)],
+    plugins: [signInLinks(core), auditedSignOut(core), { id: 'start-session', endpoints: { startSession } }],
     onAPIError: { throw: true },
-    // A link's token cannot be guessed, and behind no proxy the limiter would count all callers as one.
+    // A link's token cannot be guessed. Passwords have a limit of their own, which all servers share.
     rateLimit: { enabled: false },
     telemetry: { enabled: false },
     logger: { level: 'error', log: (_level, message) => core.log.warn(message) },
@@ -66,7 +84,11 @@ export function openSessions(core: Core, origin: string): Sessions {
 
   return {
     handle: auth.handler,
-    async personWithCookie(cookie) {
+    async start(personId) {
+      const { headers } = await auth.api.startSession({ body: { personId }, returnHeaders: true });
+      return headers.getSetCookie();
+    },
+    async withCookie(cookie) {
       const session = await auth.api
         .getSession({
           headers: new Headers({ cookie }),
@@ -78,7 +100,7 @@ export function openSessions(core: Core, origin: string): Sessions {
         });
       if (!session) return undefined;
       const { id, name, operator } = session.user;
-      return { kind: 'person', id, name, operator };
+      return { person: { kind: 'person', id, name, operator }, token: session.session.token };
     },
   };
 }

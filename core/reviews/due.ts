@@ -47,15 +47,22 @@ async function shadowSteps(context: Context, staff: readonly string[]): Promise<
     if (stored.approvalId !== null || !staff.includes(stored.incumbentId)) continue;
     const { comparison, grounds } = await withComparison(context, stored);
     const { verdict } = comparison!;
+    const agent = await readAgent(context, stored.incumbentId);
+    const about = { agent, successionId: stored.id, measures: grounds.map(({ measure }) => measure) };
+    const outdated = await context.core.registry.roles
+      .get(agent.role)
+      ?.succession?.whyOutdated(context, stored.successorId);
+    if (outdated !== undefined) {
+      steps.push({ ...about, step: 'end', evidence: outdated });
+      continue;
+    }
     const isStale = Date.now() - stored.createdAt.getTime() > SHADOW_DAYS_MAX * DAY_MS;
     if (verdict !== 'better' && verdict !== 'worse' && !isStale) continue;
     const outcome =
       verdict === 'better' || verdict === 'worse' ? verdict : `no better in ${SHADOW_DAYS_MAX} days`;
     steps.push({
       step: verdict === 'better' ? 'swap' : 'end',
-      agent: await readAgent(context, stored.incumbentId),
-      successionId: stored.id,
-      measures: grounds.map(({ measure }) => measure),
+      ...about,
       evidence: `The successor has done ${outcome}. ${describeComparison(comparison!)}`,
     });
   }

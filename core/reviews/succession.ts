@@ -26,6 +26,8 @@ export class Outdated extends Refusal {
 export interface SuccessionPart {
   /** Has a built-in successor run on other parameters, or refuses them. */
   tune(change: Change, successor: Agent, parameters: Parameters): Promise<void>;
+  /** Why the successor could no longer be swapped in, if it could not. */
+  whyOutdated(company: InCompany, successorId: string): Promise<string | undefined>;
   /** What else a swap would change, for the board. If these sentences change, the request no longer holds. */
   effects(change: Change, incumbent: Agent, successor: Agent): Promise<string[]>;
 }

@@ -4,12 +4,13 @@ import { barToUnconfined, lackOfConfinement } from '../workspaces/unconfined.ts'
 
 export const getMachine = defineQuery({
   name: 'machine.get',
-  summary: "Whether the server's machine can confine an agent's command",
+  summary: "The server's public address, and whether its machine can confine an agent's command",
   route: 'GET /machine',
   access: 'person',
   input: z.strictObject({}),
   output: z
     .object({
+      publicUrl: z.string().nullable().describe('By which other machines reach it.'),
       confinement: z.object({
         available: z.boolean().describe("When false, an agent's program can reach all that Vigil can."),
         reason: z.string().nullable().describe('Why it is not available.'),
@@ -25,6 +26,7 @@ export const getMachine = defineQuery({
   async handler({ core }) {
     const reason = (await lackOfConfinement()) ?? null;
     return {
+      publicUrl: core.publicUrl ?? null,
       confinement: { available: reason === null, reason },
       localCodeBar: reason === null ? null : await barToUnconfined(core),
     };

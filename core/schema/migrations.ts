@@ -11,6 +11,8 @@ import { skills } from './0009-skills.ts';
 import { reviews } from './0010-reviews.ts';
 import { codingAgents } from './0011-coding-agents.ts';
 import { webhooks } from './0012-webhooks.ts';
+import { access } from './0013-access.ts';
+import { alerts } from './0014-alerts.ts';
 
 export const coreMigrations: Migrations = {
   room: 'core',
@@ -27,5 +29,7 @@ export const coreMigrations: Migrations = {
     '0010-reviews': reviews,
     '0011-coding-agents': codingAgents,
     '0012-webhooks': webhooks,
+    '0013-access': access,
+    '0014-alerts': alerts,
   },
 };

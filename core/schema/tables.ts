@@ -14,7 +14,14 @@ export interface CompanyRow {
 
 declare module '#base/database/database.ts' {
   interface Tables {
-    people: { id: string; name: string; email: string; operator: boolean; createdAt: Generated<Date> };
+    people: {
+      id: string;
+      name: string;
+      email: string;
+      operator: boolean;
+      passwordHash: string | null;
+      createdAt: Generated<Date>;
+    };
     authSessions: { userId: string; token: string };
     signInLinks: { tokenHash: string; personId: string; expiresAt: Date };
     apiTokens: { id: string; personId: string; name: string; tokenHash: string; createdAt: Generated<Date> };

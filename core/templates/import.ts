@@ -8,6 +8,7 @@ import { invalidField } from '../actions/validate.ts';
 import { agentSchema } from '../agents/agent.ts';
 import { isLocal, type Runtime } from '../agents/runtime.ts';
 import { hireAgent } from '../agents/staff.ts';
+import { copyChannels } from '../alerts/channels.ts';
 import { INSTANCE_CHAIN } from '../audit/chain.ts';
 import { createCompany, newCompanySchema } from '../companies/company.ts';
 import { createGoal, goalSchema } from '../goals/goal.ts';
@@ -62,11 +63,15 @@ function whatNeedsAPerson(runtime: Runtime, hasProviders: boolean): string[] {
 
 interface Founding {
   readonly paused?: boolean;
-  /** The company that the template was just made from, whose model providers come along. */
+  /** The company that the template was just made from, whose model providers and alert channels come along. */
   readonly from?: string | undefined;
 }
 
-async function staffCompany(change: Change, template: Template, { paused = false, from }: Founding): Promise<string[]> {
+async function staffCompany(
+  change: Change,
+  template: Template,
+  { paused = false, from }: Founding,
+): Promise<string[]> {
   const goalIds = await createTree(
     'goals',
     template.goals,
@@ -112,7 +117,10 @@ export async function createFromTemplate(
 ): Promise<{ change: Change<PersonActor>; warnings: string[] }> {
   const company = await createCompany(onInstance, fieldsOf(newCompanySchema, template));
   const change = onInstance.within(company.id);
-  if (founding.from !== undefined) await copyProviders(change, founding.from);
+  if (founding.from !== undefined) {
+    await copyProviders(change, founding.from);
+    await copyChannels(change, founding.from);
+  }
   return { change, warnings: await staffCompany(change, template, founding) };
 }
 

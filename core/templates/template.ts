@@ -1,3 +1,4 @@
+import type { RawBuilder } from 'kysely';
 import { z } from 'zod';
 import { Refusal } from '#base/errors.ts';
 import type { Change } from '../actions/change.ts';
@@ -14,6 +15,8 @@ const TEMPLATE_VERSION = 1;
 /** A top-level part of a template that a distribution owns. */
 export interface TemplateSection {
   readonly name: string;
+  /** For a section that brings pages of its own: true of a row of `companies` that has it. */
+  readonly isPresent?: RawBuilder<boolean>;
   /** Checks the section, reading whatever it needs from outside before any transaction opens. */
   prepare(section: unknown): Promise<{ warnings: string[]; apply: (change: Change) => Promise<void> }>;
 }

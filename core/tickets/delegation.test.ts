@@ -312,7 +312,7 @@ describe('runs that spend', () => {
     const results: ((run: Run) => Promise<unknown>)[] = [
       ({ api }) => api.post(`${path}/comments`, { body: 'I can' }),
       ({ api }) => api.post(`${path}/checkout`).then(() => api.patch(path, { status: 'done' })),
-      ({ api }) => api.post('/goals', { title: 'Only a CEO may' }),
+      ({ api }) => api.put('/strategy-document', { text: 'Only a CEO may.', reason: 'A plan.' }),
     ];
     for (const result of results) {
       expect((await paidRun(company, agent)).streak).toBe(1);

@@ -88,13 +88,13 @@ function onEitherBackend(vigil: TestInstance, wipeQueue: () => Promise<unknown>)
     const company = await newCompany(vigil);
     const first = await runningAgent(vigil, company);
     const agent = { id: first.agentId };
-    await times(10, () => company.post('/tickets', { title: 'More', assigneeId: agent.id }));
+    await times(10, () => company.post('/messages', { toId: agent.id, body: 'More' }));
     await times(10, () => company.post(`/agents/${agent.id}/wake`));
     expect(await runsOf(company, agent)).toHaveLength(1);
 
     await first.finish();
     const { wakes } = await (await nextRun(vigil, company, agent)).finish();
-    expect(wakes.map(({ reason }: any) => reason)).toEqual([...Array(10).fill('assigned'), 'manual']);
+    expect(wakes.map(({ reason }: any) => reason)).toEqual([...Array(10).fill('board-message'), 'manual']);
     expect(await waitingWakes(vigil, agent.id)).toEqual([]);
     expect(await auditOf(company, 'runs.start')).toHaveLength(2);
   });

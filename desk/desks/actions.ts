@@ -6,6 +6,7 @@ import { accessLevelOf } from '#core/actions/authorize.ts';
 import { text } from '#core/actions/fields.ts';
 import { notFound, type InCompany } from '#core/actions/lookup.ts';
 import { can } from '#core/actions/permissions.ts';
+import { raiseAlert } from '#core/alerts/alert.ts';
 import { voidApprovals } from '#core/approvals/requests.ts';
 import { workingStates } from '#markets/order-states.ts';
 import { deskStates } from '#risk/index.ts';
@@ -119,6 +120,12 @@ export const setExecution = defineCommand({
   },
 });
 
+const stateTitles = {
+  active: 'The desk is trading again',
+  'reduce-only': 'The desk may only reduce',
+  halted: 'The desk is halted',
+};
+
 export const setDeskState = defineCommand({
   name: 'desk.setState',
   summary: 'Halt the desk, let it only reduce, or resume it. Only a person can loosen it',
@@ -136,6 +143,10 @@ export const setDeskState = defineCommand({
     const stateReason = state === 'active' ? null : `${actor.name}: ${reason.trim() || 'no reason given'}`;
     await db.updateTable('desks').set({ state, stateReason }).where('companyId', '=', companyId).execute();
 
+    if (state !== before.state) {
+      const detail = stateReason ?? `${actor.name} resumed it.`;
+      await raiseAlert(change, { topic: 'halts', title: stateTitles[state], detail, page: '' });
+    }
     if (state === 'active' && before.state !== 'active') await tellEngine(change, { kind: 'resumed' });
     if (state === 'reduce-only') await tellEngine(change, { kind: 'tightened' });
     if (state === 'halted') {

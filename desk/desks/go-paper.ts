@@ -28,7 +28,11 @@ export const goPaper = defineCommand({
     const { desk } = await readDeskSection({ ...z.encode(carriedOver, before), mode: 'paper' });
     const template = await templateOf(from);
     const name = `${template.name.slice(0, 190)} (paper)`;
-    const { change, warnings } = await createFromTemplate(from, { ...template, name }, { from: from.companyId });
+    const { change, warnings } = await createFromTemplate(
+      from,
+      { ...template, name },
+      { from: from.companyId },
+    );
     await openDesk(change, { ...desk, strategies: before.strategies });
     await carryOver(change, from.companyId);
     return { companyId: change.companyId, warnings };

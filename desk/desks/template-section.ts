@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { mulDiv, ONE, type Cash } from '#base/money/index.ts';
 import { DEFAULT_PRACTICE_SEED, DEFAULT_PRACTICE_SPEED } from '#connectors/practice/index.ts';
@@ -121,6 +122,7 @@ export async function readDeskSection(given: unknown): Promise<{ desk: NewDesk; 
 
 export const deskSection: TemplateSection = {
   name: 'desk',
+  isPresent: sql`exists (select from desks where company_id = companies.id)`,
   async prepare(given) {
     const { desk, warnings } = await readDeskSection(given);
     return { warnings, apply: (change) => openDesk(change, desk) };

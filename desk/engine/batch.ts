@@ -3,6 +3,7 @@ import type { Tables } from '#base/database/database.ts';
 
 import type { ActorRef } from '#core/actions/actor.ts';
 import type { Happening } from '#core/actions/change.ts';
+import type { Alert } from '#core/alerts/alert.ts';
 import type { ApprovalRequest } from '#core/approvals/requests.ts';
 import type { WakeReason } from '#core/runs/run.ts';
 
@@ -50,6 +51,7 @@ export class Batch {
   readonly happenings: [action: string, happening: Happening][] = [];
   readonly wakes: (WakeReason & { role: string })[] = [];
   readonly tickets: { title: string; body: string; cause: string }[] = [];
+  readonly alerts: Alert[] = [];
   /** Why the desk must now only reduce. */
   alarm: StatedReason | undefined;
   /** Accepted orders, which may leave only once this batch has committed them as `sending`. */

@@ -167,6 +167,12 @@ class Engine {
     this.#desk = { ...this.#desk, state: 'reduce-only', stateReason: reason.message };
     const data = { state: 'reduce-only', reason: reason.message, breach: reason };
     floor.batch.record('desk.setState', { subject: 'desk:state', data });
+    floor.batch.alerts.push({
+      topic: 'breaches',
+      title: 'The desk may only reduce',
+      detail: reason.message,
+      page: '/risk',
+    });
     floor.batch.wake('risk', 'desk-tightened', 'desk:state');
     floor.stopNewRisk({ code: 'DESK_REDUCE_ONLY' });
   }

@@ -12,7 +12,7 @@ import { judge, reasonToJson, type GateRequest, type RiskState, type Verdict } f
 import type { RunStep } from '../baskets/run.ts';
 import type { StoredDesk } from '../desks/desk.ts';
 import { describeTerms, rowOfTerms, termsOf, termsSchema } from '../orders/terms.ts';
-import { ORDER_APPROVAL_LIFE_MS, orderApproval } from '../proposals/order-approval.ts';
+import { describeStakes, ORDER_APPROVAL_LIFE_MS, orderApproval } from '../proposals/order-approval.ts';
 import { verdictSchema, type StatedReason } from '../proposals/proposal.ts';
 import type { DeskBasket } from './baskets/desk-basket.ts';
 import type { OpenBaskets } from './baskets/open-baskets.ts';
@@ -190,6 +190,7 @@ export class Gatekeeper {
       subjectId: proposal.id,
       summary: `${describeTerms(proposal.terms)}: ${market.title}`,
       terms: { ...terms, worstLoss: formatCash(verdict.worstLoss) },
+      stakes: describeStakes(verdict.worstLoss),
       lifeMs: ORDER_APPROVAL_LIFE_MS,
       requestedBy: row.author,
       cause: subject,

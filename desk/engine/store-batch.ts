@@ -1,6 +1,7 @@
 import { sql, type Expression } from 'kysely';
 import { inChunks } from '#base/database/chunks.ts';
 import type { Change } from '#core/actions/change.ts';
+import { raiseAlert } from '#core/alerts/alert.ts';
 import { requestApproval, voidApprovals } from '#core/approvals/requests.ts';
 import { raiseTicket } from '#core/tickets/ticket.ts';
 import { wake } from '#core/wakes/wake.ts';
@@ -163,6 +164,7 @@ export async function storeBatch(change: Change, batch: Batch): Promise<void> {
   await storeOrders(change, batch);
   await storeLedger(change, batch);
   for (const { cause, ...ticket } of batch.tickets) await raiseTicket(change, ticket, cause);
+  for (const alert of batch.alerts) await raiseAlert(change, alert);
   for (const [role, wakes] of Map.groupBy(batch.wakes, (each) => each.role)) {
     await wake(
       change,

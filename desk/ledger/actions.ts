@@ -10,6 +10,7 @@ import { outcomes } from '#markets/order.ts';
 import type { Posting } from '#risk/index.ts';
 import { noDesk } from '../desks/desk.ts';
 import { marketTitleOf } from '../market-data/market-title.ts';
+import { marketId } from '../market-data/market-view.ts';
 import { checkLedger } from './check.ts';
 import { portfolioSchema, readPortfolio } from './portfolio.ts';
 
@@ -84,15 +85,15 @@ export const listSettlements = defineQuery({
   summary: 'List the positions that have settled',
   route: 'GET /settlements',
   access: can.read,
-  input: z.strictObject(paging),
+  input: z.strictObject({ ...paging, market: marketId.optional() }),
   output: pageOf(settlementSchema.extend({ marketTitle: z.string() }).meta({ id: 'Settlement' })),
-  handler: ({ db, companyId }, page) =>
+  handler: ({ db, companyId }, { market, ...page }) =>
     readPage(
       db
         .selectFrom('settlements')
         .selectAll()
         .select(marketTitleOf('settlements'))
-        .where('companyId', '=', companyId),
+        .where((row) => row.and({ companyId, market })),
       page,
     ),
 });

@@ -1,8 +1,8 @@
-import { sql, type Selectable } from 'kysely';
+import { sql, type RawBuilder, type Selectable } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '#base/database/database.ts';
 import { defineQuery } from '#core/actions/action.ts';
-import { id, price, size, time } from '#core/actions/fields.ts';
+import { id, price, size, text, time } from '#core/actions/fields.ts';
 import { notFound } from '#core/actions/lookup.ts';
 import { mapPage, pageOf, paging, pagingByNumber, readPage } from '#core/actions/paging.ts';
 import { can } from '#core/actions/permissions.ts';
@@ -12,7 +12,7 @@ import { marketDetailSchema, marketId, marketSchema, viewOf } from './market-vie
 
 const candleSchema = z
   .object({ start: time, open: price, high: price, low: price, close: price, volume: size })
-  .meta({ id: 'Candle', description: 'One minute of the YES mid.' });
+  .meta({ id: 'Candle', description: 'The YES mid over one span of time.' });
 
 const newsSchema = z
   .object({
@@ -41,20 +41,28 @@ const withSentiment = (
   sentiment: sentimentOfStory(item),
 });
 
+const mentions = (word: string): RawBuilder<boolean> =>
+  sql`strpos(lower((terms ->> 'title') || ' ' || id), lower(${word})) > 0`;
+
 export const listMarkets = defineQuery({
   name: 'markets.list',
   summary: "List the desk's markets with their best prices",
   route: 'GET /markets',
   access: can.read,
-  input: z.strictObject({ ...pagingByNumber, status: z.enum(marketStatuses).optional() }),
+  input: z.strictObject({
+    ...pagingByNumber,
+    status: z.enum(marketStatuses).optional(),
+    search: text(200).optional().describe('Words that must all be in its title or its id.'),
+  }),
   output: pageOf(marketSchema),
-  handler: async ({ db, companyId }, { status, ...page }) =>
+  handler: async ({ db, companyId }, { status, search = '', ...page }) =>
     mapPage(
       await readPage(
         db
           .selectFrom('markets')
           .selectAll()
-          .where((row) => row.and({ companyId, status })),
+          .where((row) => row.and({ companyId, status }))
+          .where((row) => row.and(search.split(/\s+/).filter(Boolean).map(mentions))),
         page,
         'seq',
       ),
@@ -84,13 +92,29 @@ export const listCandles = defineQuery({
   summary: "Read a market's price history",
   route: 'GET /markets/:id/candles',
   access: can.read,
-  input: z.strictObject({ id: marketId, ...pagingByNumber }),
+  input: z.strictObject({
+    id: marketId,
+    ...pagingByNumber,
+    span: z.enum(['minute', 'hour', 'day']).default('minute').describe('Of each candle.'),
+  }),
   output: pageOf(candleSchema),
   async handler({ db, companyId }, input) {
-    const query = db
-      .selectFrom('candles')
-      .selectAll()
-      .where((row) => row.and({ companyId, marketId: input.id }));
+    const own = db.selectFrom('candles').where((row) => row.and({ companyId, marketId: input.id }));
+    const startMs = sql<number>`start_ms - start_ms % ${sql.lit(input.span === 'hour' ? 3_600_000 : 86_400_000)}`;
+    const spans =
+      input.span === 'minute'
+        ? own.select(['startMs', 'open', 'high', 'low', 'close', 'volume'])
+        : own
+            .groupBy(startMs)
+            .select([
+              startMs.as('startMs'),
+              sql<number>`(array_agg(open order by start_ms))[1]`.as('open'),
+              sql<number>`max(high)`.as('high'),
+              sql<number>`min(low)`.as('low'),
+              sql<number>`(array_agg(close order by start_ms desc))[1]`.as('close'),
+              sql<number>`sum(volume)::bigint`.as('volume'),
+            ]);
+    const query = db.selectFrom(spans.as('spans')).selectAll();
     return mapPage(await readPage(query, input, 'startMs'), (candle) => ({
       ...candle,
       start: new Date(candle.startMs),

@@ -1,5 +1,13 @@
 import { z } from 'zod';
-import { formatCash, formatPrice, formatSize, parseDecimal, type Size } from '#base/money/index.ts';
+import {
+  describeCash,
+  formatCash,
+  formatPrice,
+  formatSize,
+  parseDecimal,
+  type Size,
+  type Cash,
+} from '#base/money/index.ts';
 import { priceInput, sizeInput } from '#core/actions/fields.ts';
 import { invalidField, validate } from '#core/actions/validate.ts';
 import type { Approval, ApprovalKind } from '#core/approvals/approval.ts';
@@ -14,6 +22,9 @@ import type { StatedReason } from './proposal.ts';
 export const ORDER_APPROVAL_LIFE_MS = 10 * 60_000;
 
 const changesSchema = z.strictObject({ size: sizeInput.optional(), price: priceInput.optional() });
+
+export const describeStakes = (worstLoss: Cash): string =>
+  `It can lose ${describeCash(worstLoss)}. It expires in ${ORDER_APPROVAL_LIFE_MS / 60_000} minutes.`;
 
 export function checkApprovedSize(size: Size, sizeAsked: Size, market: Market): void {
   if (size > sizeAsked)

@@ -180,8 +180,8 @@ test('only the operator can allow a private address, and no agent can choose any
   expect(await agent.api.send('POST', `/feeds/${id}/read`, feed)).toEqual(
     refusal(400, 'url: is not a known field'),
   );
-  expect(requests).toEqual([]);
-  await agent.api.post(`/feeds/${id}/read`);
+  // Its role's routine has read the feed that a person added, and nothing else.
+  expect(requests.map((request) => request.url)).toEqual(['/']);
   await query(vigil, `update feeds set held_until = '2020-01-01' where id = '${id}'`);
   expect(await agent.api.send('POST', `/feeds/${id}/read`)).toEqual(refusal(409, 'too soon'));
   await agent.finish();

@@ -22,7 +22,7 @@ const markets = {
 function openDesk() {
   const quotesAt = (second: number) =>
     Object.entries(markets).flatMap(([market, { event, result }]) => {
-      if (second === 300 && result) return { market, event, result };
+      if (second === 300 && result) return { market, event, result, bid: 0.38, ask: 0.4 };
       if (second > 300 && result) return [];
       return second < 200 ? { market, event } : { market, event, bid: 0.38, ask: 0.4 };
     });

@@ -36,10 +36,11 @@ async function retune(change: Change, name: string, given: ParameterValues): Pro
   return [before, after];
 }
 
+const changedSince = (name: string): string => `The strategy ${name} has changed since the shadow began.`;
+
 async function describeRetuning(change: Change, name: string, from: string, to: string): Promise<string> {
   const { version, removed } = (await findEnrolled(change, name))!;
-  if (removed || version !== from)
-    throw new Outdated(`The strategy ${name} has changed since the shadow began.`);
+  if (removed || version !== from) throw new Outdated(changedSince(name));
   const [before, after] = [await readEdition(change, name, from), await readEdition(change, name, to)];
   const changes = Object.entries(after.params)
     .filter(([key, value]) => value !== before.params[key])
@@ -78,6 +79,17 @@ export const strategySuccession: SuccessionPart = {
     }
   },
 
+  async whyOutdated(company, successorId) {
+    const tuned = company.db
+      .selectFrom('successorVersions')
+      .selectAll()
+      .where('successorId', '=', successorId);
+    for (const { name, versionBefore } of await tuned.orderBy('name').execute()) {
+      const { version, removed } = (await findEnrolled(company, name))!;
+      if (removed || version !== versionBefore) return changedSince(name);
+    }
+    return undefined;
+  },
   async effects(change, incumbent, successor) {
     if (!(await lockAnyDesk(change))) return [];
     const { db, companyId } = change;

@@ -6,6 +6,7 @@ import { baskets } from './0004-baskets.ts';
 import { sportsbooks } from './0005-sportsbooks.ts';
 import { research } from './0006-research.ts';
 import { reviews } from './0007-reviews.ts';
+import { lists } from './0008-lists.ts';
 
 export const deskMigrations: Migrations = {
   room: 'desk',
@@ -17,5 +18,6 @@ export const deskMigrations: Migrations = {
     '0005-sportsbooks': sportsbooks,
     '0006-research': research,
     '0007-reviews': reviews,
+    '0008-lists': lists,
   },
 };

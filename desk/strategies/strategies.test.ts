@@ -155,8 +155,12 @@ test('an agent can run a strategy that has capital, and cannot speak in its name
   expect((await agent.send('POST', '/forecasts', { ...forecastOf('mine', 0.99), version })).status).toBe(409);
   expect((await agent.send('POST', '/basket-ideas', idea)).status).toBe(409);
   expect(await agent.post('/forecasts', forecastOf('its-own'))).toMatchObject({ shadow: true });
+  const before = await company.list('/forecasts?strategy=mine');
   await priceNow(agent, A);
-  expect(await company.list('/forecasts?strategy=mine')).toMatchObject([{ probability: 0.7, shadow: false }]);
+  expect(await company.list('/forecasts?strategy=mine')).toMatchObject([
+    { probability: 0.7, shadow: false },
+    ...before,
+  ]);
   await finish();
 }, 60_000);
 

@@ -127,7 +127,7 @@ test('going live takes the model providers along, so an agent on a model carries
   const at = await startVenue('kalshi');
   const paper = await openPaperDesk(vigil, at);
   await setKey(paper, at);
-  await paper.put('/providers/anthropic', { kind: 'anthropic', key: 'made-up' });
+  await paper.put('/providers/anthropic', { kind: 'anthropic', key: 'a-made-up-key' });
   const runtime = { kind: 'model', provider: 'anthropic', model: 'claude-sonnet-4-5' };
   await paper.post('/agents', { name: 'Clerk', role: 'clerk', runtime });
   const company = await goLive(vigil, paper, at);

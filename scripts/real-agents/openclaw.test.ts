@@ -59,7 +59,10 @@ test('OpenClaw completes a ticket through MCP, and its spend is what the provide
 test('OpenClaw is stopped by its budget in a loop', async () => {
   const { provider, company, agent, run, newTicket } = await hireOpenClaw({ monthlyBudget: '1.25' });
   const { id, assign } = await newTicket('Boil the sea');
-  const stopped = await run(assign, { toolCalls: [tool('tickets_get', { id })], usage: { outputTokens: 8_000 } });
+  const stopped = await run(assign, {
+    toolCalls: [tool('tickets_get', { id })],
+    usage: { outputTokens: 8_000 },
+  });
 
   expect(stopped.status, stopped.log).toBe('cancelled');
   expect(await company.get(`/agents/${agent.id}`)).toMatchObject({ status: 'paused', pausedFor: 'budget' });

@@ -3,6 +3,7 @@ import { describeCash } from '#base/money/index.ts';
 import type { BuiltinRun, Role } from '#core/agents/roles.ts';
 import { createTicket } from '#core/tickets/actions.ts';
 import { getDesk, setDeskState } from '#desk/desks/actions.ts';
+import { hasDesk } from '#desk/desks/has-desk.ts';
 import { verifyLedger } from '#desk/ledger/actions.ts';
 import { getRiskReport } from '#desk/oversight/risk-report.ts';
 import { canOnDesk } from '#desk/permissions.ts';
@@ -35,7 +36,7 @@ export const risk: Role = {
   ].flat(),
   // Whether the books balance is not left to a model.
   async routine(run) {
-    if (isFullRound(run)) await auditLedger(run, (await run.call(getDesk, {})).clock);
+    if (isFullRound(run) && (await hasDesk(run))) await auditLedger(run, (await run.call(getDesk, {})).clock);
   },
   async builtin(run) {
     const { clock, exposure, limits, worstOutcome, concentration, locked, alerts } = await run.call(

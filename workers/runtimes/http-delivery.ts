@@ -1,10 +1,10 @@
-import { Webhook } from 'standardwebhooks';
 import { guardedFetch, type GuardedReply } from '#base/guarded-fetch/index.ts';
 import { briefingFor } from '#core/briefing/briefing.ts';
 import type { RuntimeOf } from '#core/agents/runtime.ts';
 import { gatewayUrls } from '#core/meter/gateway-env.ts';
 import { modelOf } from '#core/meter/models.ts';
 import { skillsOf } from '#core/skills/library.ts';
+import { signedHeaders } from '#core/webhooks/signature.ts';
 import type { Assignment } from './runtime.ts';
 
 const PAYLOAD_VERSION = 1;
@@ -23,7 +23,7 @@ export interface Delivery {
 }
 
 /** Posts one event, signed as Standard Webhooks lays down. A redirect would hand the run's token on, so none is followed. */
-export function deliver(
+export async function deliver(
   { runtime, secrets }: Receiver,
   { type, data, ...limits }: Delivery,
 ): Promise<GuardedReply> {
@@ -36,9 +36,7 @@ export function deliver(
     headers: {
       'content-type': 'application/json',
       'user-agent': 'Vigil',
-      'webhook-id': id,
-      'webhook-timestamp': String(Math.floor(now.getTime() / 1_000)),
-      'webhook-signature': secrets.map((secret) => new Webhook(secret).sign(id, now, body)).join(' '),
+      ...(await signedHeaders(secrets, id, now, body)),
     },
     bytesMax: REPLY_BYTES_MAX,
     redirectsMax: 0,

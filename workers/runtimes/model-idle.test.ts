@@ -6,8 +6,8 @@ import { openFund, steady, writeQuotes } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
 import { inSteps } from '#testing/model-provider.ts';
 import { temporaryFolder } from '#testing/processes.ts';
-import { research } from '../roles/research.ts';
-import { call, MODEL, scriptedAgent, scriptedRuntime, ticketOf, worksItsTicket } from './model.fixtures.ts';
+import { quant } from '../roles/quant.ts';
+import { call, scriptedAgent, scriptedRuntime, ticketOf, worksItsTicket } from './model.fixtures.ts';
 
 const vigil = useInstance();
 
@@ -64,11 +64,12 @@ test.each([
   { kind: 'codex' },
   { kind: 'acp', command: 'true' },
   { kind: 'process', command: 'true' },
-  { kind: 'http', url: 'http://127.0.0.1:1/' },
+  { kind: 'http', url: 'https://agent.invalid/' },
 ])('an idle heartbeat does not start a $kind agent that has a model', async (fields) => {
   const company = await newCompany(vigil);
-  const { runtime } = await scriptedRuntime(company, inSteps());
-  const agent = await hire(company, { runtime: { provider: runtime.provider, model: MODEL, ...fields } });
+  const [kind, model] = fields.kind === 'codex' ? ['openai', 'gpt-5'] : ['anthropic', 'claude-sonnet-4-5'];
+  await company.put('/providers/own', { kind, key: 'a-made-up-key', url: 'https://provider.invalid/v1' });
+  const agent = await hire(company, { runtime: { provider: 'own', model, ...fields } });
   await tick(company, agent);
   expect(await waitingWakes(vigil, agent.id)).toEqual([]);
   expect(await runsOf(company, agent)).toEqual([]);
@@ -118,12 +119,12 @@ test('a heartbeat that fires during the run that finishes the work costs nothing
 });
 
 test("a role's routine runs on every heartbeat, while the provider is failing too", async () => {
-  const routine = vi.spyOn(research, 'routine').mockResolvedValue();
-  const hasWork = vi.spyOn(research, 'hasWork').mockResolvedValue(false);
+  const routine = vi.spyOn(quant, 'routine').mockResolvedValue();
+  const hasWork = vi.spyOn(quant, 'hasWork').mockResolvedValue(false);
   onTestFinished(() => void vi.restoreAllMocks());
   const company = await newCompany(vigil);
   const { agent, provider } = await scriptedAgent(company, inSteps({ fault: 'bad-key' }), {
-    role: 'research',
+    role: 'quant',
   });
   let last = { id: '', summary: '' };
   const nextSummary = async () => {

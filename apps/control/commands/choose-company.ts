@@ -21,15 +21,7 @@ function askWhich(companies: readonly Named[]): Refusal {
 
 /** The caller's companies with that id or name, or all of them. */
 export async function companiesNamed(server: Client, given: string | undefined): Promise<Named[]> {
-  const all: Named[] = [];
-  for (let after: string | null = ''; after !== null;) {
-    const page: { items: Named[]; nextCursor: string | null } = await server.request(
-      'GET',
-      `/companies?limit=500${after}`,
-    );
-    all.push(...page.items);
-    after = page.nextCursor && `&cursor=${page.nextCursor}`;
-  }
+  const all = await server.list<Named>('/companies');
   const named = all.filter(
     ({ id, name }) => given === undefined || id === given.toLowerCase() || name === given,
   );

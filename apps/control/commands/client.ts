@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from '#base/errors.ts';
 import { readSettings } from '#base/settings.ts';
+import type { Page } from '#core/actions/paging.ts';
 import { readLocalServer } from '../instance/local-server.ts';
 
 const REPLY_TIMEOUT_MS = 10 * 60_000;
@@ -8,12 +9,26 @@ export interface Client {
   readonly url: string;
   readonly token: string;
   request<Reply>(method: string, path: string, body?: unknown): Promise<Reply>;
+  /** Every item of a list, newest first. */
+  list<Item>(path: string): Promise<Item[]>;
 }
 
 function clientOf(url: string, token: string): Client {
   return {
     url,
     token,
+    async list<Item>(path: string): Promise<Item[]> {
+      const all: Item[] = [];
+      for (let after: string | null = ''; after !== null;) {
+        const page: Page<Item> = await this.request(
+          'GET',
+          `${path}${path.includes('?') ? '&' : '?'}limit=500${after}`,
+        );
+        all.push(...page.items);
+        after = page.nextCursor && `&cursor=${page.nextCursor}`;
+      }
+      return all;
+    },
     async request<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
       const response = await fetch(`${url}/api/v1${path}`, {
         method,

@@ -1,9 +1,11 @@
 import { openApiDocument } from '#core/actions/openapi.ts';
 import type { Registry } from '#core/registry.ts';
-import { authenticationPaths } from './authentication.ts';
+import { csvPaths } from './csv-route.ts';
 import { gatewayPaths } from './gateway-routes.ts';
 import { livePaths } from './live-route.ts';
 import { mcpPaths } from './mcp-route.ts';
+import { oauthPaths } from './oauth-routes.ts';
+import { signInPaths } from './sign-in-routes.ts';
 
 const publicPaths = {
   '/api/health': {
@@ -24,7 +26,9 @@ const publicPaths = {
 export function apiDocument(registry: Registry): object {
   return openApiDocument(registry.actions.values(), {
     ...publicPaths,
-    ...authenticationPaths,
+    ...signInPaths(),
+    ...oauthPaths,
+    ...csvPaths,
     ...livePaths,
     ...mcpPaths,
     ...gatewayPaths,

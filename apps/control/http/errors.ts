@@ -7,7 +7,8 @@ export const BODY_BYTES_MAX = 2_000_000;
 /** What to tell the caller, or undefined when the failure is a fault of ours that only the log should describe. */
 export function refusalFor(error: FastifyError): Refusal | undefined {
   if (error instanceof Refusal) return error;
-  if (error.statusCode === 413) return new Refusal('too_large', 'The body is larger than the limit of 2 MB.');
+  if (error.statusCode === 413)
+    return new Refusal('too_large', 'The body is larger than this route takes. Most take 2 MB.');
   if (error.statusCode === 415)
     return new Refusal('invalid_input', 'The body must be JSON, sent with Content-Type: application/json.');
   if (error.statusCode !== undefined && error.statusCode < 500)

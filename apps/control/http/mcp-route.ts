@@ -6,7 +6,9 @@ import { authorize } from '#core/actions/authorize.ts';
 import { can } from '#core/actions/permissions.ts';
 import { validate } from '#core/actions/validate.ts';
 import type { Core } from '#core/core.ts';
-import type { Authenticate } from './authentication.ts';
+import { assistantWithToken, GRANT_TOKEN_PREFIX } from '#core/grants/tokens.ts';
+import { bearerOf, type Authenticate } from './authentication.ts';
+import { challengeFor, MCP_PATH } from './oauth-routes.ts';
 
 const querySchema = z.strictObject({
   only: z
@@ -19,10 +21,19 @@ const querySchema = z.strictObject({
 export function addMcpRoute(app: FastifyInstance, core: Core, authenticate: Authenticate): void {
   app.route<{ Params: { companyId: string } }>({
     method: ['GET', 'POST', 'DELETE'],
-    url: '/api/v1/companies/:companyId/mcp',
-    async onRequest(request) {
-      const caller = await authenticate(request);
-      await authorize(core, caller, can.read, request.params.companyId.toLowerCase());
+    url: MCP_PATH,
+    async onRequest(request, reply) {
+      const [token, companyId] = [bearerOf(request), request.params.companyId.toLowerCase()];
+      const granted = token?.startsWith(GRANT_TOKEN_PREFIX)
+        ? await assistantWithToken(core.db, token, companyId)
+        : undefined;
+      const caller =
+        granted ??
+        (await authenticate(request).catch((error: unknown): never => {
+          void reply.header('www-authenticate', challengeFor(core, request, companyId));
+          throw error;
+        }));
+      await authorize(core, caller, can.read, companyId);
       request.setDecorator('caller', caller);
     },
     async handler(request, reply) {

@@ -124,7 +124,11 @@ describe('vigil mcp', () => {
     await newCompany(vigil, { name: 'By name', mission: 'Be found.' });
     const args = ['--data-dir', vigil.dataDir, '--company', 'By name', '--only', 'companies'];
     const mcp = await connectOver(overStdio(args, {}));
-    expect(await mcp.names()).toEqual(['companies_get']);
+    expect(await mcp.names()).toEqual([
+      'companies_get',
+      'companies_listStrategyVersions',
+      'companies_reviseStrategy',
+    ]);
     await vigil.restart(() => expect(mcp.call('companies_get')).rejects.toThrow('Vigil is not running'));
     expect(await mcp.call('companies_get')).toMatchObject({ mission: 'Be found.' });
   });

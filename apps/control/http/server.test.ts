@@ -174,7 +174,7 @@ test('replies may be neither framed nor cached, and an unknown route asks who is
   const response = await fetch(`${vigil.instance.url}/api/v1/nothing`);
   expect(response.status).toBe(401);
   expect(Object.fromEntries(response.headers)).toMatchObject({
-    'content-security-policy': "frame-ancestors 'none'",
+    'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
     'cache-control': 'no-store',
   });
 });
@@ -205,8 +205,12 @@ describe('the OpenAPI document', () => {
     const documented = Object.entries<object>((await read()).paths).flatMap(([path, operations]) =>
       Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
     );
-    const deskFiles = 'GET /*';
-    expect([...documented, deskFiles].toSorted()).toEqual(routes.toSorted());
+    const mcp = '/api/v1/companies/{companyId}/mcp';
+    const onlyRefusing = [`GET ${mcp}`, `DELETE ${mcp}`];
+    // The gateway has one route for all its paths, so that an unknown one is refused in the caller's dialect.
+    const outsideGateway = (all: string[]) =>
+      all.filter((route) => !route.includes('/api/gateway/')).toSorted();
+    expect(outsideGateway([...documented, ...onlyRefusing, 'GET /*'])).toEqual(outsideGateway(routes));
   });
 
   test('resolves every reference, and declares every parameter of a path', async () => {

@@ -12,11 +12,14 @@ import { packageRoot } from '#base/package-root.ts';
 import type { Core } from '#core/core.ts';
 import { addActionRoutes } from './action-routes.ts';
 import { apiDocument } from './api-document.ts';
-import { addAuthentication, type Authenticate } from './authentication.ts';
+import { Authentication, type Authenticate } from './authentication.ts';
+import { addCsvRoute } from './csv-route.ts';
 import { BODY_BYTES_MAX, errorBody, refusalFor } from './errors.ts';
 import { addGatewayRoutes } from './gateway-routes.ts';
 import { addLiveRoute } from './live-route.ts';
 import { addMcpRoute } from './mcp-route.ts';
+import { addOauthRoutes } from './oauth-routes.ts';
+import { addSignInRoutes } from './sign-in-routes.ts';
 
 /** Who sent a request is settled before its body is read, so the body must not come long after. */
 const REQUEST_ARRIVAL_MS_MAX = 60_000;
@@ -26,6 +29,11 @@ const safetyHeaders = {
   'content-security-policy': "frame-ancestors 'none'",
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'same-origin',
+};
+
+const apiHeaders = {
+  'cache-control': 'no-store',
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
 };
 
 /** It drops a byte-order mark, and refuses bytes that it would otherwise have to replace. */
@@ -45,11 +53,15 @@ async function addDeskUi(app: FastifyInstance, authenticate: Authenticate): Prom
     root: path.join(packageRoot, 'apps/desk-ui/build'),
     preCompressed: true,
     suppressWarning: true,
+    setHeaders(reply, file) {
+      if (file.includes('/_app/immutable/'))
+        void reply.header('cache-control', 'public, max-age=31536000, immutable');
+    },
   });
   app.setNotFoundHandler(async (request, reply) => {
     const { method, url } = request;
     // The desk routes its own pages in the browser.
-    if (method === 'GET' && !/^\/(api|_app)\//.test(url)) return reply.sendFile('index.html');
+    if (method === 'GET' && !/^\/(api|_app|\.well-known)\//.test(url)) return reply.sendFile('index.html');
     if (url.startsWith('/api/v1/')) await authenticate(request);
     throw new Refusal(
       'not_found',
@@ -75,6 +87,8 @@ export async function createServer(core: Core, isReady: () => boolean): Promise<
     bodyLimit: BODY_BYTES_MAX,
     requestTimeout: REQUEST_ARRIVAL_MS_MAX,
     forceCloseConnections: true,
+    // With a public address there is a proxy in front, and the limit on sign-ins needs the caller behind it.
+    trustProxy: core.publicUrl !== undefined && 'loopback, uniquelocal',
     frameworkErrors: sendError,
     routerOptions: { maxParamLength: 400 },
   });
@@ -87,7 +101,9 @@ export async function createServer(core: Core, isReady: () => boolean): Promise<
   );
   app.addHook('onRequest', (request, reply, done) => {
     void reply.headers(safetyHeaders);
-    if (request.url.startsWith('/api/')) void reply.header('cache-control', 'no-store');
+    if (request.url.startsWith('/api/')) void reply.headers(apiHeaders);
+    if (core.publicUrl?.startsWith('https:'))
+      void reply.header('strict-transport-security', 'max-age=31536000');
     done();
   });
 
@@ -99,7 +115,11 @@ export async function createServer(core: Core, isReady: () => boolean): Promise<
   let document: object | undefined;
   app.get('/api/openapi.json', () => (document ??= apiDocument(core.registry)));
 
-  const authenticate = addAuthentication(app, core);
+  const authentication = new Authentication(core);
+  const authenticate = authentication.callerOf;
+  addSignInRoutes(app, core, authentication);
+  addOauthRoutes(app, core);
+  addCsvRoute(app, core, authenticate);
   addActionRoutes(app, core, authenticate);
   addLiveRoute(app, core, authenticate);
   addMcpRoute(app, core, authenticate);

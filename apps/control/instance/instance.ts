@@ -3,6 +3,7 @@ import { openDataDir, readOrCreateSecret } from '#base/data-dir/data-dir.ts';
 import type { Stoppable } from '#base/repeat.ts';
 import type { Settings } from '#base/settings.ts';
 import { perform } from '#core/actions/perform.ts';
+import { startAlertSender } from '#core/alerts/sender.ts';
 import { writeCheckpoints } from '#core/audit/checkpoints.ts';
 import type { Core } from '#core/core.ts';
 import { ensureOperator, provisionToken } from '#core/people/people.ts';
@@ -55,6 +56,7 @@ async function startWork(stack: AsyncDisposableStack, core: Core, machine: Machi
     hostEngines(core, workerId),
     startOddsPoller(core),
     startVerifiers(core),
+    startAlertSender(core, core.publicUrl ?? `http://127.0.0.1:${machine.apiPort}`),
     startAgentWorkers(core, machine, workerId),
   ]) {
     stack.defer(() => part.stop());
@@ -90,5 +92,11 @@ export async function startInstance(settings: Settings, options: InstanceOptions
   ready = true;
 
   const running = stack.move();
-  return { core, url, signInUrl: url + link.path, notes, stop: () => running.disposeAsync() };
+  return {
+    core,
+    url,
+    signInUrl: (core.publicUrl ?? url) + link.path,
+    notes,
+    stop: () => running.disposeAsync(),
+  };
 }

@@ -32,6 +32,12 @@ export function alertUnhedged(basket: DeskBasket, cause: string, board: MarketBo
       ? 'The basket sends no more orders. Close what is unhedged on the Portfolio page, or buy the missing leg.'
       : 'The basket goes on once the order is resolved.';
   batch.record('baskets.alert', { subject, data: { reason: cause, alert } });
+  batch.alerts.push({
+    topic: 'breaches',
+    title: 'A basket is unhedged',
+    detail: alert,
+    page: `/baskets/${row.id}`,
+  });
   batch.tickets.push({
     title: 'A basket is unhedged',
     body: [cause, ...legs, advice].join('\n\n'),

@@ -7,7 +7,7 @@ import { judgeBasket, type BasketVerdict } from '#risk/index.ts';
 import { basketApproval } from '../../baskets/approval.ts';
 import { basketTermsSchema, basketVerdictSchema } from '../../baskets/basket.ts';
 import { describeBasket } from '../../baskets/legs.ts';
-import { ORDER_APPROVAL_LIFE_MS } from '../../proposals/order-approval.ts';
+import { describeStakes, ORDER_APPROVAL_LIFE_MS } from '../../proposals/order-approval.ts';
 import type { StatedReason } from '../../proposals/proposal.ts';
 import type { Batch } from '../batch.ts';
 import type { Floor } from '../floor.ts';
@@ -61,6 +61,7 @@ function askPerson({ row, subject }: DeskBasket, verdict: BasketVerdict, title: 
     subjectId: row.id,
     summary: describeBasket(row.size, row.legs, title),
     terms: { ...z.encode(basketTermsSchema, row), worstLoss: formatCash(verdict.worstLoss) },
+    stakes: describeStakes(verdict.worstLoss),
     lifeMs: ORDER_APPROVAL_LIFE_MS,
     requestedBy: row.author,
     cause: subject,

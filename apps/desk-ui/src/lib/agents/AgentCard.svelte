@@ -6,6 +6,7 @@
   import Status from '../ui/Status.svelte';
   import When from '../ui/When.svelte';
   import AgentStatus from './AgentStatus.svelte';
+  import Results from './Results.svelte';
   import Spend from './Spend.svelte';
 
   let { agent }: { agent: Agent } = $props();
@@ -28,6 +29,7 @@
     <p class="muted">{agent.title || agent.role}</p>
   </div>
   <div class="note"><Spend {agent} /></div>
+  <Results agentId={agent.id} />
   <div class="run">
     {#if run}
       <p class="spread note">

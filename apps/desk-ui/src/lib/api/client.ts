@@ -1,5 +1,5 @@
-import { goto } from '$app/navigation';
 import createClient, { type Client } from 'openapi-fetch';
+import { goto } from '$app/navigation';
 import { announceEverything } from '../live/changes.ts';
 import { fetchNotingOutage } from './database.svelte.ts';
 import { Failure } from './failure.ts';
@@ -22,8 +22,12 @@ type CompanyPaths = {
 
 export type CompanyApi = Client<CompanyPaths>;
 
-export function showSignIn(): Promise<void> {
-  return goto('/sign-in', { replace: true });
+/** It comes back to this page afterwards, so that an alert's link still leads to its card. */
+export async function showSignIn(): Promise<void> {
+  const { pathname, search } = location;
+  if (pathname === '/sign-in') return;
+  const query = pathname === '/' ? '' : `?${new URLSearchParams({ next: pathname + search }).toString()}`;
+  await goto(`/sign-in${query}`, { replace: true });
 }
 
 async function send(request: Request): Promise<Response> {
@@ -35,6 +39,9 @@ async function send(request: Request): Promise<Response> {
 }
 
 export const instanceApi = createClient<paths>({ fetch: send });
+
+/** For signing in and out, where a 401 is an answer, and there may be nothing that can be read again. */
+export const sessionApi = createClient<paths>();
 
 export function companyUrl(companyId: string): string {
   return `/api/v1/companies/${encodeURIComponent(companyId)}`;

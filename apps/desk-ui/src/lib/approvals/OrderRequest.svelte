@@ -17,6 +17,7 @@
   import Reasoning from './Reasoning.svelte';
   import RequestLayout from './RequestLayout.svelte';
   import Stakes from './Stakes.svelte';
+  import StrategyRecord from './StrategyRecord.svelte';
 
   let { approval, brief, decision }: { approval: Approval; brief: boolean; decision: Snippet } = $props();
 
@@ -56,6 +57,10 @@
         <a class="link" href={workspace.href('inbox', approval.id)}>Reasoning, limits and the book</a>
       {:else}
         <Reasoning grounds={known} />
+        {#if known.forecast}<StrategyRecord name={known.forecast.strategy} />{/if}
+        {#if !isWaiting}<a class="link" href={workspace.href('replay', 'proposal', proposal.id)}>
+            Replay this decision
+          </a>{/if}
       {/if}
       {#snippet rail()}
         <LimitUse verdict={(approval.status === 'approved' && proposal.verdicts[1]) || verdict} />

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import SourceLink from '../ui/SourceLink.svelte';
   import When from '../ui/When.svelte';
   import type { Grounds } from './grounds.ts';
 
@@ -11,10 +12,7 @@
   <li>
     <p class="note">{who} · <When {at} /></p>
     <p class="written">{words}</p>
-    <!-- A feed can give any address, and only a web page is safe to open. -->
-    {#if url && /^https?:\/\//i.test(url)}
-      <a class="link" href={url} target="_blank" rel="noreferrer">Open the source</a>
-    {/if}
+    <SourceLink {url} />
   </li>
 {/snippet}
 

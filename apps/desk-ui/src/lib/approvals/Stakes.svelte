@@ -2,11 +2,12 @@
   import type { MarketDetail } from '../api/types.ts';
   import { useWorkspace } from '../company/workspace.ts';
   import { cents, dollars, percent } from '../format/numbers.ts';
+  import { roughSpan } from '../format/time.ts';
   import { inTermsOf, priceMetBy } from '../orders/terms.ts';
   import Notice from '../ui/Notice.svelte';
   import Stat from '../ui/Stat.svelte';
   import type { Grounds } from './grounds.ts';
-  import { isPastLimit, upsideOf, type RequestedOrder } from './payoff.ts';
+  import { edgeOf, isPastLimit, upsideOf, type RequestedOrder } from './payoff.ts';
 
   interface Props {
     order: RequestedOrder;
@@ -22,6 +23,12 @@
   const upside = $derived(upsideOf(order, order.worstLoss));
   const priceThen = $derived(priceMetBy(proposal, verdict.depth));
   const priceNow = $derived(market && priceMetBy(proposal, market.depth));
+  const edge = $derived(
+    forecast && market && edgeOf(order, inTermsOf(order.outcome, forecast.probability), market, verdict.at),
+  );
+  const hasMoved = $derived(
+    isWaiting && priceNow !== undefined && priceThen !== undefined && Math.abs(priceNow - priceThen) > 0.0099,
+  );
   const shown = (price: number | undefined): string => (price === undefined ? '–' : cents(price));
 </script>
 
@@ -41,11 +48,30 @@
   {:else}
     <Stat label="{outcome} price" context="when asked">{shown(priceThen)}</Stat>
   {/if}
+  {#if edge}
+    <Stat label="Edge after fees" context="a contract, at the limit">{cents(edge.perContract)}</Stat>
+    <Stat
+      label="Yearly return"
+      context={edge.lockedMs === undefined
+        ? order.side === 'buy'
+          ? 'no close time'
+          : 'nothing is locked'
+        : `locked ${roughSpan(edge.lockedMs / 1_000)}`}
+    >
+      {edge.yearlyReturn === undefined
+        ? '–'
+        : edge.yearlyReturn > 9.99
+          ? '>999%'
+          : percent(edge.yearlyReturn)}
+    </Stat>
+  {/if}
 </div>
 {#if isWaiting && priceNow !== undefined && priceNow !== priceThen && isPastLimit(proposal, priceNow)}
   <Notice tone="warn">
     The market has moved past the limit of {cents(proposal.price)}, so the order may not fill.
   </Notice>
+{:else if hasMoved}
+  <Notice>The market has moved from {shown(priceThen)} to {shown(priceNow)} since this was asked.</Notice>
 {/if}
 
 <style>

@@ -12,10 +12,8 @@ export interface Grounds {
 }
 
 export async function readGrounds(api: CompanyApi, proposalId: string): Promise<Grounds> {
-  const proposal = await dataOf(api.GET('/proposals/{id}', byId(proposalId)));
-  const { forecastId, verdicts } = proposal;
-  const forecast = forecastId ? await dataOf(api.GET('/forecasts/{id}', byId(forecastId))) : null;
-  const signal = forecast?.signalId ? await dataOf(api.GET('/signals/{id}', byId(forecast.signalId))) : null;
-  const news = signal?.newsId ? await dataOf(api.GET('/news/{id}', byId(signal.newsId))) : null;
-  return { proposal, verdict: verdicts[0]!, forecast, signal, news };
+  const { proposal, forecast, signal, news } = await dataOf(
+    api.GET('/proposals/{id}/replay', byId(proposalId)),
+  );
+  return { proposal, verdict: proposal.verdicts[0]!, forecast, signal, news };
 }

@@ -8,14 +8,17 @@
     entry: AuditEntry;
     isOpen: boolean;
     ontoggle: () => void;
-    onfollow: (subject: string) => void;
+    href: string | undefined;
+    onfollow: ((subject: string) => void) | undefined;
   }
-  let { entry, isOpen, ontoggle, onfollow }: Props = $props();
+  let { entry, isOpen, ontoggle, href, onfollow }: Props = $props();
 </script>
 
 {#snippet reference(label: string, subject: string)}
   <dt>{label}</dt>
-  <dd class="row"><code>{subject}</code><button onclick={() => onfollow(subject)}>Its entries</button></dd>
+  <dd class="row">
+    <code>{subject}</code>{#if onfollow}<button onclick={() => onfollow(subject)}>Its entries</button>{/if}
+  </dd>
 {/snippet}
 
 <li>
@@ -29,6 +32,15 @@
   </button>
   {#if isOpen}
     <div class="stack">
+      {#if href}<p>
+          <a class="link" {href}>
+            {href.includes('/replay/')
+              ? 'Replay this decision'
+              : href.includes('/runs/')
+                ? 'Open the run, with what it was told'
+                : 'Open its page'}
+          </a>
+        </p>{/if}
       <dl class="facts">
         <dt>Action</dt>
         <dd><code>{entry.action}</code></dd>

@@ -2,7 +2,7 @@ import type { AuditEntry } from '../api/types.ts';
 import { cents, exactDollars, signedDollars } from '../format/numbers.ts';
 import { labelOf } from '../format/words.ts';
 
-const phrases: Readonly<Record<string, string>> = {
+export const phrases: Readonly<Record<string, string>> = {
   'agents.changeModel': 'chose another model for an agent',
   'agents.create': 'added an agent',
   'agents.fire': 'fired an agent',
@@ -16,6 +16,10 @@ const phrases: Readonly<Record<string, string>> = {
   'agents.rewriteJob': 'rewrote a job description',
   'agents.update': 'changed an agent',
   'agents.wake': 'woke an agent',
+  'alertChannels.add': 'added an alert channel',
+  'alertChannels.remove': 'removed an alert channel',
+  'alertChannels.test': 'sent a test alert',
+  'alertChannels.update': 'changed an alert channel',
   'approvals.approve': 'approved a request',
   'approvals.ask': 'asked the board to confirm something',
   'approvals.expire': 'let a request expire',
@@ -67,6 +71,10 @@ const phrases: Readonly<Record<string, string>> = {
   'goals.create': 'set a goal',
   'goals.propose': 'proposed goals',
   'goals.update': 'changed a goal',
+  'grants.create': 'let an assistant in',
+  'invitations.accept': 'accepted an invitation',
+  'invitations.create': 'invited a person',
+  'invitations.withdraw': 'withdrew an invitation',
   'ledger.collect': 'booked winnings as cash',
   'ledger.correct': "corrected the ledger to a venue's figure",
   'ledger.round': "booked a venue's rounding",

@@ -3,6 +3,7 @@
   import type { Approval } from '../api/types.ts';
   import LimitUse from '../approvals/LimitUse.svelte';
   import RequestLayout from '../approvals/RequestLayout.svelte';
+  import StrategyRecord from '../approvals/StrategyRecord.svelte';
   import { useWorkspace } from '../company/workspace.ts';
   import { cents, dollars, quantity } from '../format/numbers.ts';
   import { sentencesOf } from '../orders/terms.ts';
@@ -30,7 +31,7 @@
       </div>
       <ul class="stack tight">
         {#each basket.legs as leg (leg.market)}
-          <RequestedLeg {leg} isWaiting={approval.status === 'pending'} />
+          <RequestedLeg {leg} showsRules={!brief} isWaiting={approval.status === 'pending'} />
         {/each}
       </ul>
       <div class="pair">
@@ -56,8 +57,10 @@
       <p class="note">
         Once a leg fills, the desk completes or unwinds the basket on these terms. Only a halt stops that.
       </p>
-      {#if brief}<a class="link" href={workspace.href('inbox', approval.id)}>Its use of the limits</a>{/if}
-      {#snippet rail()}<LimitUse verdict={basket.verdicts[1] ?? verdict} />{/snippet}
+      {#if brief}<a class="link" href={workspace.href('inbox', approval.id)}>Rules and limits</a>{/if}
+      {#snippet rail()}<LimitUse
+          verdict={basket.verdicts[1] ?? verdict}
+        />{#if basket.strategy}<StrategyRecord name={basket.strategy} />{/if}{/snippet}
     </RequestLayout>
   {/snippet}
 </Loaded>

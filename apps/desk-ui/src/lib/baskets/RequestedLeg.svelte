@@ -9,7 +9,11 @@
   import Badge from '../ui/Badge.svelte';
   import { venueNameOf } from './terms.ts';
 
-  let { leg, isWaiting }: { leg: Basket['legs'][number]; isWaiting: boolean } = $props();
+  let {
+    leg,
+    isWaiting,
+    showsRules,
+  }: { leg: Basket['legs'][number]; isWaiting: boolean; showsRules: boolean } = $props();
 
   const { api, connection } = useWorkspace();
   const market = new LiveQuery(['market'], () => dataOf(api.GET('/markets/{id}', byId(leg.market))));
@@ -28,4 +32,10 @@
       {#if (offer ?? Infinity) > Number(leg.price)}<Badge tone="warn">Would not fill</Badge>{/if}
     {/if}
   </p>
+  {#if showsRules && market.value}
+    <details open>
+      <summary class="note">Rules at {venueNameOf(leg.market)}</summary>
+      <p class="written note">{market.value.rules ?? 'The feed gave no rules for this market.'}</p>
+    </details>
+  {/if}
 </li>

@@ -2,9 +2,10 @@
   import { untrack } from 'svelte';
   import { MediaQuery } from 'svelte/reactivity';
   import uPlot from 'uplot';
-  import 'uplot/dist/uPlot.min.css';
   import { dayAndMinute } from '../format/time.ts';
   import { columnsOf, optionsFor, type Look, type Point } from './options.ts';
+
+  import 'uplot/dist/uPlot.min.css';
 
   let { label, points, ...look }: Look & { label: string; points: readonly Point[] } = $props();
 
@@ -18,7 +19,10 @@
     const plot = untrack(
       () => new uPlot({ ...optionsFor(element, () => look), hooks }, columnsOf(points, look), element),
     );
-    $effect(() => plot.setData(columnsOf(points, look)));
+    $effect(() => {
+      void look.marks;
+      plot.setData(columnsOf(points, look));
+    });
     const sizes = new ResizeObserver(() =>
       plot.setSize({ width: element.clientWidth, height: element.clientHeight }),
     );

@@ -1,5 +1,6 @@
 import uPlot from 'uplot';
 import { hourAndMinute, shortDate } from '../format/time.ts';
+import { drawMarks, type Mark } from './marks.ts';
 
 export interface Point {
   readonly at: string;
@@ -12,6 +13,7 @@ export interface Look {
   readonly spanMin: number;
   /** Drawn as a dashed line, and always in view. */
   readonly baseline?: number;
+  readonly marks?: readonly Mark[];
   readonly bounds?: readonly [min: number, max: number];
 }
 
@@ -31,7 +33,12 @@ export function optionsFor(element: HTMLElement, look: () => Look): uPlot.Option
   const colour = (name: string): string => style.getPropertyValue(name);
   const axis = { stroke: colour('--muted'), font: `11px ${style.fontFamily}`, ticks: { show: false } };
 
-  function rangeOf(_plot: uPlot, low: number, high: number): uPlot.Range.MinMax {
+  const marksIn = ({ data }: uPlot): Mark[] =>
+    (look().marks ?? []).filter(({ at }) => Date.parse(at) / 1_000 >= (data[0][0] ?? 0));
+
+  function rangeOf(plot: uPlot, lineLow: number, lineHigh: number): uPlot.Range.MinMax {
+    const marked = marksIn(plot).map(({ value }) => value);
+    const [low, high] = [Math.min(lineLow, ...marked), Math.max(lineHigh, ...marked)];
     const { spanMin, bounds: [min, max] = [-Infinity, Infinity] } = look();
     const margin = Math.max((spanMin - (high - low)) / 2, (high - low) * 0.12);
     return [Math.max(min, low - margin), Math.min(max, high + margin)];
@@ -42,6 +49,7 @@ export function optionsFor(element: HTMLElement, look: () => Look): uPlot.Option
     height: element.clientHeight,
     padding: [8, 16, 0, 0],
     legend: { show: false },
+    plugins: [{ hooks: { draw: (plot) => drawMarks(plot, marksIn(plot), colour) } }],
     cursor: { y: false, drag: { x: false }, points: { size: (_plot, series) => (series === 2 ? 7 : 0) } },
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1_000), 'Etc/UTC'),
     scales: { y: { range: rangeOf } },

@@ -1,6 +1,5 @@
 import { createContext } from 'svelte';
 import { companyApi, companyUrl, dataOf, instanceApi, type CompanyApi } from '../api/client.ts';
-import { Failure } from '../api/failure.ts';
 import {
   PAGE_SIZE_MAX,
   type Approval,
@@ -12,11 +11,6 @@ import {
 import { Connection } from '../live/connection.svelte.ts';
 import { LiveQuery } from '../live/query.svelte.ts';
 import { isAble, type Ability } from './access.ts';
-
-function noDesk(error: unknown): null {
-  if (error instanceof Failure && error.status === 404) return null;
-  throw error;
-}
 
 /** The open company, and what every one of its pages needs to know. Pages are shown once it `isReady`. */
 export class Workspace {
@@ -38,9 +32,10 @@ export class Workspace {
     this.companyQuery = new LiveQuery(['company', 'member', 'cost', 'approval'], () =>
       dataOf(instanceApi.GET('/api/v1/companies/{companyId}', { params: { path: { companyId } } })),
     );
-    this.deskQuery = new LiveQuery<Desk | null>(['desk'], async (known) =>
-      known === null ? null : dataOf(api.GET('/desk')).catch(noDesk),
-    );
+    const trades = (): boolean | undefined => this.companyQuery.value?.sections.includes('desk');
+    this.deskQuery = new LiveQuery(['desk'], async () => (trades() ? dataOf(api.GET('/desk')) : null), {
+      key: trades,
+    });
     this.meQuery = new LiveQuery(['person'], () => dataOf(instanceApi.GET('/api/v1/me')));
     const hasVenues = (): boolean => this.desk?.source === 'venues';
     this.venues = new LiveQuery(
@@ -55,6 +50,7 @@ export class Workspace {
   }
 
   get isReady(): boolean {
+    if (this.companyQuery.value?.sections.includes('desk') && !this.desk) return false;
     return [this.companyQuery, this.deskQuery, this.meQuery].every(({ value }) => value !== undefined);
   }
 

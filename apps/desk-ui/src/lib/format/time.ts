@@ -1,4 +1,5 @@
 // Every time is shown in UTC, the zone of the desk's day and of the budget's month.
+import { counted } from './words.ts';
 
 function formatter(options: Intl.DateTimeFormatOptions): (at: string | number) => string {
   const format = new Intl.DateTimeFormat('en-US', { timeZone: 'UTC', hourCycle: 'h23', ...options });
@@ -21,8 +22,6 @@ const secondsByUnit = [
   ['minute', 60],
   ['second', 1],
 ] as const;
-
-const counted = (count: number, unit: string): string => `${count} ${unit}${count === 1 ? '' : 's'}`;
 
 /** In its largest unit, rounded down. */
 export function roughSpan(seconds: number): string {

@@ -9,7 +9,7 @@
     {
       label: 'Address',
       value: `${location.origin}${companyUrl(id)}/mcp`,
-      hint: 'Streamable HTTP. Send one of your API tokens as the bearer token.',
+      hint: 'Give an assistant only this, and it asks you for access to read and to write tickets. With one of your API tokens it can also trade within the limits.',
     },
     {
       label: 'Command',

@@ -2,6 +2,7 @@
   import ActivityPanel from '../activity/ActivityPanel.svelte';
   import type { Desk } from '../api/types.ts';
   import Queue from '../approvals/Queue.svelte';
+  import FeedHealthPanel from '../desk/FeedHealthPanel.svelte';
   import LimitsPanel from '../desk/LimitsPanel.svelte';
   import FunnelPanel from '../funnel/FunnelPanel.svelte';
   import GoalsPanel from '../goals/GoalsPanel.svelte';
@@ -23,6 +24,7 @@
   <div class="standing">
     <FunnelPanel />
     <div class="pair"><LimitsPanel {desk} {portfolio} /><GoalsPanel /></div>
+    <FeedHealthPanel />
     <LatestReport />
   </div>
 </div>

@@ -1,25 +1,19 @@
 <script lang="ts">
-  import { byId, dataOf, instanceApi } from '../api/client.ts';
+  import { byId, dataOf } from '../api/client.ts';
   import type { Member } from '../api/types.ts';
   import { levels, type Level } from '../company/access.ts';
   import { useWorkspace } from '../company/workspace.ts';
   import { labelOf } from '../format/words.ts';
-  import ActionButton from '../ui/ActionButton.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
   import SavingSelect from '../ui/SavingSelect.svelte';
-  import ShownOnce from './ShownOnce.svelte';
+  import SignInLinkDialog from './SignInLinkDialog.svelte';
 
   let { member }: { member: Member } = $props();
 
   const workspace = useWorkspace();
   const options = (Object.keys(levels) as Level[]).map((level) => [level, labelOf(level)] as const);
-  let link = $state<string>();
+  let isLinking = $state(false);
   let isRemoving = $state(false);
-
-  async function makeLink(): Promise<void> {
-    const { path } = await dataOf(instanceApi.POST('/api/v1/people/{id}/sign-in-links', byId(member.id)));
-    link = location.origin + path;
-  }
 </script>
 
 <li class="row">
@@ -34,18 +28,14 @@
     disabled={!workspace.can('manage')}
     save={(level) => dataOf(workspace.api.POST('/members', { body: { email: member.email, level } }))}
   />
-  {#if workspace.me.operator}<ActionButton act={makeLink}>Sign-in link</ActionButton>{/if}
+  {#if workspace.me.operator}<button onclick={() => (isLinking = true)}>Sign-in link</button>{/if}
   {#if workspace.can('manage')}<button class="quiet" onclick={() => (isRemoving = true)}>Remove</button>{/if}
 
-  {#if link}
-    <ShownOnce
-      title="A sign-in link for {member.name}"
-      label="Link"
-      secret={link}
-      hint="It works once, within a day. Whoever opens it is signed in as this person."
-      onclose={() => (link = undefined)}
-    />
-  {/if}
+  {#if isLinking}<SignInLinkDialog
+      person={member}
+      isMe={member.id === workspace.me.id}
+      onclose={() => (isLinking = false)}
+    />{/if}
   {#if isRemoving}
     <FormDialog
       title="Remove {member.name}?"

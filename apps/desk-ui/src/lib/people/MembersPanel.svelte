@@ -4,7 +4,7 @@
   import { LivePages } from '../live/pages.svelte.ts';
   import Paged from '../ui/Paged.svelte';
   import Panel from '../ui/Panel.svelte';
-  import MemberDialog from './MemberDialog.svelte';
+  import InviteDialog from './InviteDialog.svelte';
   import MemberRow from './MemberRow.svelte';
 
   const workspace = useWorkspace();
@@ -16,7 +16,7 @@
 
 <Panel title="People" flush>
   {#snippet aside()}
-    {#if workspace.can('manage')}<button onclick={() => (isAdding = true)}>Add a person</button>{/if}
+    {#if workspace.can('manage')}<button onclick={() => (isAdding = true)}>Invite a person</button>{/if}
   {/snippet}
   <Paged pages={members} empty="Nobody is a member.">
     {#snippet children(items)}
@@ -26,4 +26,4 @@
     {/snippet}
   </Paged>
 </Panel>
-{#if isAdding}<MemberDialog onclose={() => (isAdding = false)} />{/if}
+{#if isAdding}<InviteDialog onclose={() => (isAdding = false)} />{/if}

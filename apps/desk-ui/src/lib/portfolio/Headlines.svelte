@@ -16,9 +16,14 @@
 
 <div class="card">
   <Loaded query={portfolio}>
-    {#snippet children({ equity, cash, profit, profitToday, fees, exposure, capital })}
+    {#snippet children({ equity, cash, profit, profitToday, fees, exposure, capital, drawdown })}
       <StatRow>
-        <Stat label="Equity" context="{dollars(cash)} of it in cash">{dollars(equity)}</Stat>
+        <Stat
+          label="Equity"
+          context="{roundDollars(Math.round(Number(cash)))} in cash, {dollars(drawdown)} below its peak"
+        >
+          {dollars(equity)}
+        </Stat>
         <Stat label="Profit after fees" context="{signedDollars(profitToday)} today, fees {dollars(fees)}">
           <Profit amount={profit} />
         </Stat>

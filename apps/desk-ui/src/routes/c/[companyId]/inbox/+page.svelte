@@ -1,12 +1,12 @@
 <script lang="ts">
   import { dataOf } from '#lib/api/client.ts';
-  import type { Approval, Page } from '#lib/api/types.ts';
   import Queue from '#lib/approvals/Queue.svelte';
   import { describeDecision, statusLabels } from '#lib/approvals/status.ts';
   import BudgetWarnings from '#lib/budgets/BudgetWarnings.svelte';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import { asksForEveryOrder } from '#lib/desk/limits.ts';
   import { LivePages } from '#lib/live/pages.svelte.ts';
+  import WaitingPairs from '#lib/pairs/WaitingPairs.svelte';
   import Empty from '#lib/ui/Empty.svelte';
   import Paged from '#lib/ui/Paged.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
@@ -16,31 +16,28 @@
 
   const workspace = useWorkspace();
   const asksForAll = $derived(workspace.desk && asksForEveryOrder(workspace.desk.limits));
-  const decided = new LivePages(['approval'], async ({ limit, cursor }) => {
-    // Waiting requests are in the same list, and can fill whole pages of it.
-    const items: Approval[] = [];
-    let nextCursor: string | null = cursor ?? null;
-    do {
-      const query = { limit, cursor: nextCursor ?? undefined };
-      const page: Page<Approval> = await dataOf(workspace.api.GET('/approvals', { params: { query } }));
-      items.push(...page.items.filter(({ status }) => status !== 'pending'));
-      nextCursor = page.nextCursor;
-    } while (nextCursor !== null && items.length < limit / 2);
-    return { items, nextCursor };
-  });
+  const decided = new LivePages(['approval'], (paging) =>
+    dataOf(workspace.api.GET('/approvals', { params: { query: { ...paging, status: 'ended' } } })),
+  );
 </script>
 
-<PageHeader title="Inbox" />
+<PageHeader title="Inbox">
+  {#if workspace.desk}<a class="link" href={workspace.href('inbox', 'worth')}>
+      What approvals were worth
+    </a>{/if}
+</PageHeader>
 <BudgetWarnings />
 <Queue>
   {#snippet empty()}
     <div class="card">
       <Empty>
-        Nothing is waiting. {asksForAll ? 'All orders' : 'Large orders'} and spent budgets come here for a decision.
+        Nothing is waiting. {asksForAll ? 'All orders' : 'Large orders'}, hires, budgets and finished work
+        come here for a decision.
       </Empty>
     </div>
   {/snippet}
 </Queue>
+{#if workspace.desk}<WaitingPairs />{/if}
 <Panel title="Decided" flush>
   <Paged pages={decided} empty="Nothing has been decided yet.">
     {#snippet children(items)}

@@ -13,18 +13,22 @@
 
   const workspace = useWorkspace();
   let status = $state<Market['status'] | ''>('open');
+  let search = $state('');
   const markets = new LivePages(
     ['market'],
     (paging) =>
       dataOf(
-        workspace.api.GET('/markets', { params: { query: { ...paging, status: status || undefined } } }),
+        workspace.api.GET('/markets', {
+          params: { query: { ...paging, status: status || undefined, search } },
+        }),
       ),
-    { key: () => status },
+    { key: () => [status, search] },
   );
 </script>
 
 <PageHeader title="Markets" about="Prices are for YES. A contract pays $1 if its outcome happens.">
   <a class="link" href={workspace.href('funnel')}>Why is it not trading?</a>
+  <input type="search" aria-label="Search" placeholder="Search markets" maxlength="200" bind:value={search} />
   <select aria-label="Status" bind:value={status}>
     <option value="">Any status</option>
     {#each ['open', 'paused', 'closed', 'settled'] as each (each)}<option value={each}>
@@ -35,9 +39,11 @@
 <div class="card">
   <Paged
     pages={markets}
-    empty={status
-      ? `No market is ${status}. Choose another status to see the rest.`
-      : 'The feed has listed no market yet.'}
+    empty={search.trim()
+      ? 'No market matches. Try fewer words, or another status.'
+      : status
+        ? `No market is ${status}. Choose another status to see the rest.`
+        : 'The feed has listed no market yet.'}
   >
     {#snippet children(items)}
       <Table

@@ -13,7 +13,7 @@
   const portfolio = livePortfolio();
   const tabs = [
     { label: 'Positions', href: workspace.href('portfolio') },
-    ...['orders', 'fills', 'settlements', 'proposals', 'journal'].map((name) => ({
+    ...['orders', 'fills', 'settlements', 'profit', 'proposals', 'journal'].map((name) => ({
       label: labelOf(name),
       href: workspace.href('portfolio', name),
     })),

@@ -5,6 +5,7 @@
   import { contracts } from '#lib/orders/terms.ts';
   import AwaitingRedemption from '#lib/portfolio/AwaitingRedemption.svelte';
   import CloseDialog from '#lib/portfolio/CloseDialog.svelte';
+  import ListTools from '#lib/portfolio/ListTools.svelte';
   import { livePortfolio } from '#lib/portfolio/live-portfolio.ts';
   import Badge from '#lib/ui/Badge.svelte';
   import Empty from '#lib/ui/Empty.svelte';
@@ -20,6 +21,7 @@
   let closing = $state.raw<{ only?: { market: string; marketTitle: string } }>();
 </script>
 
+<ListTools sheet="positions" />
 <div class="card">
   <Loaded {query}>
     {#snippet children({ positions })}

@@ -14,6 +14,7 @@
   import ReviewsPanel from '#lib/reviews/ReviewsPanel.svelte';
   import RunsPanel from '#lib/runs/RunsPanel.svelte';
   import SkillsPanel from '#lib/skills/SkillsPanel.svelte';
+  import Productivity from '#lib/tickets/Productivity.svelte';
   import TicketList from '#lib/tickets/TicketList.svelte';
   import Loaded from '#lib/ui/Loaded.svelte';
   import PageHeader from '#lib/ui/PageHeader.svelte';
@@ -33,10 +34,12 @@
   {#snippet children(agent)}
     <PageHeader title={agent.name} parent={{ label: 'Org chart', href: workspace.href('agents') }}>
       {#snippet about()}{agent.title || agent.role} <AgentStatus {agent} />{/snippet}
+      <a class="link" href={workspace.href('agents', agent.id, 'history')}>Whole history</a>
       <FireButton {agent} />
       <AgentControls {agent} />
     </PageHeader>
     {#if agent.status === 'fired'}<FiredNotice {agent} />{/if}
+    <Productivity agentId={agent.id} />
     <div class="with-rail">
       <div class="stack">
         <RunsPanel agentId={agent.id} />

@@ -13,6 +13,7 @@
   import PageHeader from '#lib/ui/PageHeader.svelte';
   import Panel from '#lib/ui/Panel.svelte';
   import When from '#lib/ui/When.svelte';
+  import WorkspacePanel from '#lib/workspaces/WorkspacePanel.svelte';
   import type { PageProps } from './$types';
 
   let { params }: PageProps = $props();
@@ -47,6 +48,7 @@
         {#if ticket.body}<Panel title="Details"><p class="written">{ticket.body}</p></Panel>{/if}
         {#if ticket.verifier}<Verifications {ticket} />{/if}
         <Comments ticketId={ticket.id} />
+        <WorkspacePanel {ticket} />
       </div>
       <div class="stack">
         <TicketProperties {ticket} />

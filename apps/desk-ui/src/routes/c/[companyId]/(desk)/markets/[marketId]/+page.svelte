@@ -6,6 +6,7 @@
   import { labelOf } from '#lib/format/words.ts';
   import { LiveQuery } from '#lib/live/query.svelte.ts';
   import Depth from '#lib/markets/Depth.svelte';
+  import MarketFills from '#lib/markets/MarketFills.svelte';
   import MarketStatus from '#lib/markets/MarketStatus.svelte';
   import PricePanel from '#lib/markets/PricePanel.svelte';
   import Views from '#lib/markets/Views.svelte';
@@ -48,6 +49,7 @@
             </p>
           </div>
         </Panel>
+        <MarketFills market={market.id} />
         <Views market={market.id} />
       </div>
       <div class="stack">

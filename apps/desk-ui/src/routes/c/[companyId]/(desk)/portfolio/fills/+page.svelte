@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { page } from '$app/state';
   import { dataOf } from '#lib/api/client.ts';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import { cents, dollars } from '#lib/format/numbers.ts';
@@ -6,6 +7,7 @@
   import { LivePages } from '#lib/live/pages.svelte.ts';
   import MarketLink from '#lib/markets/MarketLink.svelte';
   import { contracts } from '#lib/orders/terms.ts';
+  import ListTools from '#lib/portfolio/ListTools.svelte';
   import Paged from '#lib/ui/Paged.svelte';
   import Status from '#lib/ui/Status.svelte';
   import Table from '#lib/ui/Table.svelte';
@@ -17,18 +19,22 @@
   };
 
   const workspace = useWorkspace();
-  const pages = new LivePages(['fill'], (query) =>
-    dataOf(workspace.api.GET('/fills', { params: { query } })),
+  const market = $derived(page.url.searchParams.get('market') ?? undefined);
+  const pages = new LivePages(
+    ['fill'],
+    (paging) => dataOf(workspace.api.GET('/fills', { params: { query: { ...paging, market } } })),
+    { key: () => market },
   );
 </script>
 
+<ListTools sheet="fills" {market} />
 <div class="card">
   <Paged {pages} empty="No order has filled yet.">
     {#snippet children(items)}
       <Table
         {items}
         keyOf={({ id }) => id}
-        columns={['Market', 'Trade', '#Price', '#Fee', 'Liquidity', '#Time']}
+        columns={['Market', 'Trade', '#Price', '#Fee', 'Liquidity', '#Time', '']}
       >
         {#snippet cells(fill)}
           <td>
@@ -42,6 +48,9 @@
           <td>{dollars(fill.fee)}</td>
           <td class="muted">{labelOf(fill.liquidity)}</td>
           <td class="muted"><When at={fill.at} /></td>
+          <td>
+            {#if fill.orderId}<a class="link" href={workspace.href('replay', 'fill', fill.id)}>Replay</a>{/if}
+          </td>
         {/snippet}
       </Table>
     {/snippet}

@@ -8,6 +8,7 @@
   import { isWorking } from '#lib/orders/fills.ts';
   import { contracts } from '#lib/orders/terms.ts';
   import UnknownOrders from '#lib/orders/UnknownOrders.svelte';
+  import ListTools from '#lib/portfolio/ListTools.svelte';
   import ActionButton from '#lib/ui/ActionButton.svelte';
   import Paged from '#lib/ui/Paged.svelte';
   import Status from '#lib/ui/Status.svelte';
@@ -25,6 +26,7 @@
 </script>
 
 <UnknownOrders />
+<ListTools sheet="orders" />
 <div class="card">
   <Paged {pages} empty="The gate has accepted no order yet.">
     {#snippet children(items)}
@@ -42,7 +44,12 @@
               <p class="note">Venue's id: <span class="id">{order.venueOrderId}</span></p>
             {/if}
           </td>
-          <td class="figure">{labelOf(order.side)} {contracts(order)}</td>
+          <td class="figure">
+            <a class="link" href={workspace.href('replay', 'proposal', order.proposalId)}>
+              {labelOf(order.side)}
+              {contracts(order)}
+            </a>
+          </td>
           <td>{cents(order.price)}</td>
           <td>
             {quantity(order.filled)}

@@ -25,7 +25,11 @@
             <MarketLink of={proposal} />
             <p class="note written">{proposal.author.name}: {proposal.reason}</p>
           </td>
-          <td class="wide figure">{labelOf(describeTerms(proposal))}</td>
+          <td class="wide figure">
+            <a class="link" href={workspace.href('replay', 'proposal', proposal.id)}>
+              {labelOf(describeTerms(proposal))}
+            </a>
+          </td>
           <td class="wide">
             <Status status={proposal.status} />
             {#if proposal.approvalId}<p>

@@ -7,6 +7,7 @@
   import { describePayout } from '#lib/markets/result.ts';
   import ResultSource from '#lib/markets/ResultSource.svelte';
   import { contracts } from '#lib/orders/terms.ts';
+  import ListTools from '#lib/portfolio/ListTools.svelte';
   import Paged from '#lib/ui/Paged.svelte';
   import Profit from '#lib/ui/Profit.svelte';
   import Table from '#lib/ui/Table.svelte';
@@ -18,13 +19,14 @@
   );
 </script>
 
+<ListTools sheet="settlements" />
 <div class="card">
   <Paged {pages} empty="No position has settled yet.">
     {#snippet children(items)}
       <Table
         {items}
         keyOf={({ id }) => id}
-        columns={['Market', 'Result', '#Held', '#Cost', '#Fees', '#Paid out', '#Profit', '#Time']}
+        columns={['Market', 'Result', '#Held', '#Cost', '#Fees', '#Paid out', '#Profit', '#Time', '']}
       >
         {#snippet cells(settlement)}
           <td><MarketLink of={settlement} /></td>
@@ -38,6 +40,14 @@
           <td>{dollars(settlement.proceeds)}</td>
           <td><Profit amount={settlement.profit} /></td>
           <td class="muted"><When at={settlement.at} /></td>
+          <td>
+            <a
+              class="link"
+              href="{workspace.href('portfolio', 'fills')}?market={encodeURIComponent(settlement.market)}"
+            >
+              Its fills
+            </a>
+          </td>
         {/snippet}
       </Table>
     {/snippet}
