@@ -150,3 +150,7 @@ export async function expectUsable(page: Page): Promise<void> {
     .soft(await page.evaluate('document.documentElement.scrollWidth'), page.url())
     .toBe(page.viewportSize()!.width);
 }
+
+/** Waits until the service worker has the desk's files. */
+export const expectInstalled = (page: Page): Promise<void> =>
+  expect.poll(() => page.evaluate('navigator.serviceWorker.controller !== null')).toBe(true);

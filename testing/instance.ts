@@ -36,8 +36,7 @@ export function useInstance(env: () => NodeJS.ProcessEnv = () => ({})): TestInst
 
   vigil.restart = async (whileStopped) => {
     await vigil.instance.stop();
-    await whileStopped?.();
-    await start(Number(new URL(vigil.instance.url).port));
+    await Promise.resolve(whileStopped?.()).finally(() => start(Number(new URL(vigil.instance.url).port)));
   };
 
   beforeAll(async () => {

@@ -62,6 +62,7 @@ describeNeeding(['chromium'], 'every page', () => {
         [monitor, phone].map(async (screen) => {
           const page = await browser.newPage(screen);
           await page.goto(await signInLink(vigil.api));
+          let showingMarkup = 0;
           for (const route of routes) {
             await page.goto(
               vigil.api.url + route.replaceAll(/\[(\w+)\]/g, (_part, name) => encodeURIComponent(ids[name])),
@@ -71,11 +72,13 @@ describeNeeding(['chromium'], 'every page', () => {
             expect
               .soft(await page.locator('main b, main img[src=x], main [role=alert]').allInnerTexts(), route)
               .toEqual([]);
+            if ((await page.getByRole('main').innerText()).includes(MARKUP)) showingMarkup++;
             if (process.env.SHOTS)
               await page.screenshot({
                 path: `${process.env.SHOTS}/${screen.viewport.width}${route.replace('/c/[companyId]', '').replaceAll(/\W+/g, '_')}.png`,
               }); // SHOT
           }
+          expect(showingMarkup).toBeGreaterThan(5);
         }),
       );
     },

@@ -4,6 +4,7 @@ import { serve } from '#base/guarded-fetch/server.fixtures.ts';
 import { newCompany } from '#core/company.fixtures.ts';
 import {
   button,
+  expectInstalled,
   expectText,
   expectUsable,
   goTo,
@@ -101,7 +102,7 @@ describeNeeding(['chromium'], 'on a phone', () => {
     const page = await browser.newPage({ ...phone, serviceWorkers: 'allow', failing: /net::ERR_/ });
     await page.goto(await signInLink(vigil.api));
     await button(page, 'Halt').waitFor();
-    await page.waitForFunction('navigator.serviceWorker.controller');
+    await expectInstalled(page);
     const devTools = await page.context().newCDPSession(page);
     const { installabilityErrors } = await devTools.send('Page.getInstallabilityErrors');
     // A test's window is a private one.

@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest';
-import { answer, button, expectText, goTo, monitor, panel, phone } from '#testing/browser.ts';
+import {
+  answer,
+  button,
+  expectInstalled,
+  expectText,
+  goTo,
+  monitor,
+  panel,
+  phone,
+} from '#testing/browser.ts';
 import { signInLink, submit, useBrowser } from '#testing/browser.ts';
 import { openFund, order, steady, writeQuotes } from '#testing/desk.ts';
 import { useInstance } from '#testing/instance.ts';
@@ -151,7 +160,8 @@ describeNeeding(['chromium'], 'a trader in a browser', () => {
   });
 
   test('is told of a lost connection, and catches up with what happened meanwhile', async () => {
-    const { fund, page } = await openDesk({ failing: /net::ERR_|status of 503/ });
+    const { fund, page } = await openDesk({ serviceWorkers: 'allow', failing: /net::ERR_|status of 503/ });
+    await expectInstalled(page);
     await expectText(panel(page, 'Activity'), 'Nothing yet.');
     await vigil.restart(async () => {
       await expectText(

@@ -15,7 +15,7 @@ describeNeeding(['chromium'], 'workspaces in a browser', () => {
     const company = await newCompany(vigil);
     const repository = await newRepository({ 'README.md': 'Hello\nOld\n' });
     const ticket = await company.post('/tickets', { title: 'Write the page' });
-    const page = await browser.newPage(phone);
+    const page = await browser.newPage({ ...phone, failing: /status of 404 .*files\?path=site$/ });
     await page.goto(await signInLink(vigil.api));
     await page.getByRole('main').getByRole('heading').first().waitFor();
     const home = `${vigil.api.url}/c/${company.companyId}`;

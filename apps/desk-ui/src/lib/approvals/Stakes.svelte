@@ -32,7 +32,7 @@
   const shown = (price: number | undefined): string => (price === undefined ? '–' : cents(price));
 </script>
 
-<div class="pair">
+<div class={['pair', { six: edge }]}>
   <Stat label="Most it can lose" context="fees included">{dollars(order.worstLoss)}</Stat>
   <Stat label={upside.label} context={upside.context}>{dollars(upside.amount)}</Stat>
   <Stat label="Forecast for {outcome}" context={forecast ? `by ${forecast.strategy}` : 'none was given'}>
@@ -49,7 +49,7 @@
     <Stat label="{outcome} price" context="when asked">{shown(priceThen)}</Stat>
   {/if}
   {#if edge}
-    <Stat label="Edge after fees" context="a contract, at the limit">{cents(edge.perContract)}</Stat>
+    <Stat label="Edge after fees" context="a contract">{cents(edge.perContract)}</Stat>
     <Stat
       label="Yearly return"
       context={edge.lockedMs === undefined
@@ -81,5 +81,17 @@
     padding: 10px 14px;
     border-radius: 6px;
     background: var(--page);
+  }
+  .six {
+    grid-template-columns: repeat(3, minmax(0, 1fr));
+  }
+  @media (max-width: 600px) {
+    /* Two rows, so that the buttons stay on the first screen. */
+    .six {
+      --stat-size: 1.05rem;
+      --small: 0.7rem;
+      gap: 8px;
+      padding: 8px 10px;
+    }
   }
 </style>

@@ -39,7 +39,7 @@
     nav {
       --control: 34px;
       display: grid;
-      grid-template-columns: repeat(3, 1fr);
+      grid-template-columns: repeat(4, auto);
     }
     a {
       justify-content: center;

@@ -66,10 +66,14 @@
           <Profit amount={total.approved.profit} />
         </Stat>
         <Stat label="Vetoes" context="hypothetical, {settledOf(total.rejected)}">
-          <Saving hypotheticalProfit={total.rejected.hypotheticalProfit} />
+          {#if total.rejected.settled > 0}<Saving
+              hypotheticalProfit={total.rejected.hypotheticalProfit}
+            />{:else}–{/if}
         </Stat>
         <Stat label="Letting them expire" context="hypothetical, {settledOf(total.expired)}">
-          <Saving hypotheticalProfit={total.expired.hypotheticalProfit} />
+          {#if total.expired.settled > 0}<Saving
+              hypotheticalProfit={total.expired.hypotheticalProfit}
+            />{:else}–{/if}
         </Stat>
       </StatRow>
     </div>
