@@ -4,7 +4,7 @@ import { SkipReporter } from './testing/skip-reporter.ts';
 export default defineConfig({
   test: {
     include: ['**/*.test.ts'],
-    exclude: ['**/node_modules/**', '**/.*/**', 'dist/**', 'scripts/real-agents/**'],
+    exclude: ['**/node_modules/**', '**/.*/**', 'dist/**', 'scripts/{real-agents,install}/**'],
     globalSetup: ['testing/global-setup.ts'],
     reporters: ['default', new SkipReporter()],
     // Twice the cores, since most tests spend their time waiting on servers and timers.

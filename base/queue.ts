@@ -10,6 +10,8 @@ export type JobQueue = Pick<Queue, 'add' | 'upsertJobScheduler' | 'removeJobSche
 
 /** BullMQ on either backend. Any job may run twice and the whole queue may be wiped. */
 export interface Queues {
+  readonly backend: 'postgres' | 'redis';
+  isReachable(): Promise<boolean>;
   get(name: string): JobQueue;
   work(name: string, concurrency: number, process: (job: Job) => Promise<void>): Stoppable;
   close(): Promise<void>;
@@ -21,6 +23,8 @@ const CLOSE_WAIT_MS = 1_500;
 const ERROR_LOG_GAP_MS = 1_000;
 
 interface Link<Connection> {
+  readonly backend: Queues['backend'];
+  readonly ping: () => Promise<unknown>;
   readonly forQueues: Connection;
   readonly forWorkers: Connection;
   readonly disconnect: () => Promise<void> | void;
@@ -40,6 +44,12 @@ function queuesOn<Backend extends IQueueBackend, Connection>(
     log.warn({ err: error }, 'the queue reported an error');
   };
   return {
+    backend: link.backend,
+    isReachable: () =>
+      link.ping().then(
+        () => true,
+        () => false,
+      ),
     get(name) {
       let queue = open.get(name);
       if (!queue) {
@@ -106,7 +116,9 @@ async function openOnRedis(url: string, log: Log): Promise<Queues> {
   const forQueues = held(await connectToRedis(url, 0));
   const forWorkers = held(await connectToRedis(url, null));
   const connections = stack.move();
-  const link = {
+  const link: Link<Redis> = {
+    backend: 'redis',
+    ping: () => forQueues.ping(),
     forQueues,
     forWorkers,
     disconnect: () => connections.dispose(),
@@ -124,7 +136,13 @@ async function openOnPostgres(url: string, log: Log): Promise<Queues> {
   } finally {
     client.release();
   }
-  const link = { forQueues: pool, forWorkers: pool, disconnect: () => pool.end() };
+  const link: Link<typeof pool> = {
+    backend: 'postgres',
+    ping: () => pool.query('select'),
+    forQueues: pool,
+    forWorkers: pool,
+    disconnect: () => pool.end(),
+  };
   return queuesOn(withBackend(createPostgresBackend), link, log);
 }
 

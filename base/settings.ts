@@ -5,6 +5,7 @@ export interface Settings {
   readonly redisUrl: string | undefined;
   readonly secretKey: string | undefined;
   readonly adminToken: string | undefined;
+  readonly metricsToken: string | undefined;
   readonly serverUrl: string | undefined;
   /** An origin, with no slash at its end. */
   readonly publicUrl: string | undefined;
@@ -44,6 +45,7 @@ export function readSettings(env: NodeJS.ProcessEnv = process.env): Settings {
     redisUrl: readUrl('REDIS_URL', ['redis', 'rediss']),
     secretKey: read('VIGIL_SECRET_KEY'),
     adminToken: read('VIGIL_ADMIN_TOKEN'),
+    metricsToken: read('VIGIL_METRICS_TOKEN'),
     serverUrl: readUrl('VIGIL_URL', ['http', 'https']),
     publicUrl: originOf(readUrl('VIGIL_PUBLIC_URL', ['https', 'http'])),
     token: read('VIGIL_TOKEN'),

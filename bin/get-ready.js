@@ -9,6 +9,9 @@ import { buildUi, isUiBuilt } from './ui-build.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
+/** A package has no lockfile, and comes installed and built. */
+export const isCheckout = existsSync(path.join(root, 'package-lock.json'));
+
 /**
  * Installs and builds what a checkout lacks, and returns on Node 24. A failure ends the process.
  * @param {{ ui: boolean, devTools?: boolean }} needs
@@ -16,8 +19,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
  */
 export async function getReady({ ui, devTools = false }) {
   try {
-    // A published package has no lockfile, and comes installed and built.
-    if (existsSync(path.join(root, 'package-lock.json'))) await prepareCheckout(ui, devTools);
+    if (isCheckout) await prepareCheckout(ui, devTools);
     await switchToNode24();
   } catch (error) {
     console.error(`error: ${error instanceof Error ? error.message : String(error)}`);

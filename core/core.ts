@@ -10,6 +10,8 @@ import type { Registry } from './registry.ts';
 /** What one process shares among its actions, workers and chores. */
 export interface Core {
   readonly db: Db;
+  /** For the little that cannot use the pool. */
+  readonly databaseUrl: string;
   readonly log: Log;
   readonly keys: Keys;
   readonly queues: Queues;

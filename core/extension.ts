@@ -9,6 +9,7 @@ import { companyActions } from './companies/actions.ts';
 import { goalActions } from './goals/actions.ts';
 import { governanceExtension } from './governance/extension.ts';
 import { grantActions } from './grants/actions.ts';
+import { instanceExtension } from './instance/extension.ts';
 import { messageExtension } from './messages/extension.ts';
 import { meterExtension } from './meter/extension.ts';
 import { invitationActions } from './people/invitations.ts';
@@ -19,7 +20,7 @@ import { reviewExtension } from './reviews/extension.ts';
 import { runActions } from './runs/actions.ts';
 import { getMachine } from './runs/machine-actions.ts';
 import { skillExtension } from './skills/extension.ts';
-import { importTemplate } from './templates/import.ts';
+import { templateExtension } from './templates/extension.ts';
 import { ticketExtension } from './tickets/extension.ts';
 import { webhookExtension } from './webhooks/extension.ts';
 import { workspaceExtension } from './workspaces/extension.ts';
@@ -28,7 +29,6 @@ const companyExtension: Extension = {
   actions: [
     ...personActions,
     ...companyActions,
-    importTemplate,
     ...memberActions,
     ...invitationActions,
     ...grantActions,
@@ -56,4 +56,6 @@ export const coreExtensions: readonly Extension[] = [
   reviewExtension,
   webhookExtension,
   alertExtension,
+  templateExtension,
+  instanceExtension,
 ];

@@ -3,6 +3,9 @@ import type { AnyAction } from './actions/action.ts';
 import type { Role } from './agents/roles.ts';
 import type { AlertSource } from './alerts/alert.ts';
 import type { ApprovalKind } from './approvals/approval.ts';
+import type { RestoreStep } from './backups/settle.ts';
+import type { Metric } from './instance/metrics.ts';
+import type { RunKeeper } from './runs/retention.ts';
 import type { BriefingSection } from './briefing/section.ts';
 import type { Core } from './core.ts';
 import type { Measure } from './goals/goal.ts';
@@ -28,6 +31,9 @@ export interface Extension {
   readonly briefingSections?: readonly BriefingSection[];
   readonly liveKeyChecks?: readonly LiveKeyCheck[];
   readonly alertSources?: readonly AlertSource[];
+  readonly metrics?: readonly Metric[];
+  readonly restoreSteps?: readonly RestoreStep[];
+  readonly runKeepers?: readonly RunKeeper[];
   readonly chores?: readonly Chore[];
 }
 
@@ -42,16 +48,23 @@ function byName<Item extends { name: string }>(items: Item[]): Map<string, Item>
 }
 
 export function createRegistry(extensions: readonly Extension[]): Registry {
+  const all = <Part extends keyof Extension>(part: Part): Registry[Part] =>
+    byName(
+      extensions.flatMap((each): readonly { name: string }[] => each[part] ?? []),
+    ) as unknown as Registry[Part];
   return {
-    actions: byName(extensions.flatMap((each) => each.actions ?? [])),
-    roles: byName(extensions.flatMap((each) => each.roles ?? [])),
-    approvalKinds: byName(extensions.flatMap((each) => each.approvalKinds ?? [])),
-    measures: byName(extensions.flatMap((each) => each.measures ?? [])),
-    reviewMeasures: byName(extensions.flatMap((each) => each.reviewMeasures ?? [])),
-    templateSections: byName(extensions.flatMap((each) => each.templateSections ?? [])),
-    briefingSections: byName(extensions.flatMap((each) => each.briefingSections ?? [])),
-    liveKeyChecks: byName(extensions.flatMap((each) => each.liveKeyChecks ?? [])),
-    alertSources: byName(extensions.flatMap((each) => each.alertSources ?? [])),
-    chores: byName(extensions.flatMap((each) => each.chores ?? [])),
+    actions: all('actions'),
+    roles: all('roles'),
+    approvalKinds: all('approvalKinds'),
+    measures: all('measures'),
+    reviewMeasures: all('reviewMeasures'),
+    templateSections: all('templateSections'),
+    briefingSections: all('briefingSections'),
+    liveKeyChecks: all('liveKeyChecks'),
+    alertSources: all('alertSources'),
+    metrics: all('metrics'),
+    restoreSteps: all('restoreSteps'),
+    runKeepers: all('runKeepers'),
+    chores: all('chores'),
   };
 }

@@ -2,7 +2,6 @@ import type { Extension } from '#core/registry.ts';
 import { getDesk, setDeskState, setExecution, updateDesk, updateLimits } from './desks/actions.ts';
 import { goLive } from './desks/go-live.ts';
 import { goPaper } from './desks/go-paper.ts';
-import { deskSection } from './desks/template-section.ts';
 import { getForecast, listForecasts, postForecast } from './forecasts/actions.ts';
 import { replayActions } from './hindsight/replay.ts';
 import { getApprovalWorth } from './hindsight/worth.ts';
@@ -34,6 +33,9 @@ import { basketExtension } from './baskets/extension.ts';
 import { sportsbookExtension } from './sportsbooks/extension.ts';
 import { researchExtension } from './research/extension.ts';
 import { deskReviewExtension } from './reviews/extension.ts';
+import { deskSection } from './templates/desk-section.ts';
+import { loadImportedPlugIns } from './templates/plug-ins.ts';
+import { deskUpkeep } from './upkeep/extension.ts';
 import {
   acceptVenueFigures,
   listVenues,
@@ -70,6 +72,7 @@ const tradingExtension: Extension = {
   templateSections: [deskSection],
   liveKeyChecks: [liveVenueKey],
   alertSources: [deskAlerts],
+  chores: [{ name: 'loading imported strategies', pauseMs: 30_000, run: loadImportedPlugIns }],
 };
 
 export const deskExtensions: readonly Extension[] = [
@@ -80,4 +83,5 @@ export const deskExtensions: readonly Extension[] = [
   sportsbookExtension,
   researchExtension,
   deskReviewExtension,
+  deskUpkeep,
 ];

@@ -11,14 +11,14 @@ import { startProgram } from './processes.ts';
 const main = path.join(packageRoot, 'apps/control/main.ts');
 
 /** Only what the test gives, and a home that holds no data directory. */
-const environment = (env: NodeJS.ProcessEnv) => ({ PATH: process.env.PATH, HOME: '/nonexistent', ...env });
+const environment = (env: NodeJS.ProcessEnv) => ({ PATH: process.env.PATH, HOME: '/nonexistent', NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...env });
 
 /** Runs a `vigil` command to its end. */
-export async function runVigil(args: string[], env: NodeJS.ProcessEnv = {}) {
+export async function runVigil(args: string[], env: NodeJS.ProcessEnv = {}, input = '') {
   const child = spawn(process.execPath, [main, ...args], {
     env: environment(env),
-    stdio: ['ignore', 'pipe', 'pipe'],
   });
+  child.stdin.on('error', () => undefined).end(input);
   onTestFinished(() => void child.kill('SIGKILL'));
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { code: child.exitCode, stdout, stderr };
@@ -40,4 +40,11 @@ export async function startVigil(args: string[], env: NodeJS.ProcessEnv = {}) {
   const signInUrl = /Sign in: (\S+)/.exec(printed)![1]!;
   const url = new URL(signInUrl).origin;
   return { ...program, printed, signInUrl, url, api: new Api(url, ADMIN_TOKEN), stop };
+}
+
+/** Runs `vigil worker` until it says that it is running. It is stopped when the test ends. */
+export async function startWorker(args: string[], env: NodeJS.ProcessEnv) {
+  const program = startProgram(process.execPath, [main, 'worker', ...args], { env: environment(env) });
+  const url = /running at (\S+),/.exec(await program.nextLine())![1]!;
+  return { ...program, url };
 }

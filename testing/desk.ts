@@ -40,7 +40,7 @@ export const steady =
 /** Imports the fund, paused unless told otherwise, and waits until its desk has a price. */
 export async function openFund(api: Api, desk: object, { paused = true } = {}): Promise<Api> {
   const template = { ...fund, desk: { ...fund.desk, speed: 10, ...desk } };
-  const company = api.inCompany((await api.post('/imports', { template, paused })).companyId);
+  const company = api.inCompany((await api.post('/imports', { template, paused, approve: true })).companyId);
   // A desk cannot be removed, but it can be kept from loading the machine for the tests that follow.
   onTestFinished(
     async () => void (await company.send('PATCH', '/desk', { speed: 0.001 }).catch(() => undefined)),

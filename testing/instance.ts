@@ -6,6 +6,7 @@ import { readSettings } from '#base/settings.ts';
 import { startInstance, type Instance } from '../apps/control/instance/instance.ts';
 import { Api } from './api.ts';
 import { createTestDatabase } from './postgres.ts';
+import { startRedis } from './redis.ts';
 
 export const ADMIN_TOKEN = 'a-made-up-admin-token';
 
@@ -19,15 +20,17 @@ export interface TestInstance {
   restart(whileStopped?: () => Promise<unknown>): Promise<void>;
 }
 
-/** A whole Vigil in this process, with no company, for the tests of one file or suite. */
+/** A whole Vigil in this process, with no company, for the tests of one file or suite. VIGIL_TEST_QUEUE=redis puts its queue on Redis. */
 export function useInstance(env: () => NodeJS.ProcessEnv = () => ({})): TestInstance {
   const stack = new AsyncDisposableStack();
   const vigil = {} as TestInstance;
+  let redisUrl: string | undefined;
 
   async function start(port: number): Promise<void> {
     const settings = readSettings({
       DATABASE_URL: vigil.databaseUrl,
       VIGIL_ADMIN_TOKEN: ADMIN_TOKEN,
+      REDIS_URL: redisUrl,
       ...env(),
     });
     vigil.instance = await startInstance(settings, { dataDir: vigil.dataDir, port, empty: true });
@@ -44,6 +47,8 @@ export function useInstance(env: () => NodeJS.ProcessEnv = () => ({})): TestInst
     vigil.dataDir = stack.adopt(await mkdtemp(path.join(tmpdir(), 'vigil-test-')), (made) =>
       rm(made, { recursive: true, force: true }),
     );
+    if (process.env.VIGIL_TEST_QUEUE === 'redis')
+      redisUrl = stack.adopt(await startRedis(), (redis) => redis.kill()).url;
     await start(0);
     stack.defer(() => vigil.instance.stop());
   });

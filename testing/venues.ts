@@ -55,7 +55,7 @@ export async function openPaperDesk(vigil: TestInstance, at: TestVenue, settings
   const template = { ...fund, agents: [], desk: { ...fund.desk, mode: 'paper', venues } };
   return disconnectAfterTest(
     vigil,
-    vigil.api.inCompany((await vigil.api.post('/imports', { template })).companyId),
+    vigil.api.inCompany((await vigil.api.post('/imports', { template, approve: true })).companyId),
   );
 }
 

@@ -28,6 +28,7 @@ async function giveUp(
 
 async function holdDesk(core: Core, lease: Lease, stopping: AbortSignal): Promise<void> {
   let fault: string | undefined;
+  core.log.info(lease, 'took a desk');
   const pairs = watchPairs(core, lease.companyId);
   try {
     await runEngine(core, lease, stopping);
@@ -37,6 +38,7 @@ async function holdDesk(core: Core, lease: Lease, stopping: AbortSignal): Promis
     await pause(RESTART_PAUSE_MS, stopping);
   }
   await Promise.all([pairs.stop(), giveUp(core, lease, fault, stopping)]);
+  core.log.info(lease, 'gave up a desk');
 }
 
 /** Runs an engine for every desk that no other worker holds. */

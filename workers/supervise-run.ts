@@ -90,4 +90,6 @@ export async function superviseRun(
   const summary = log.storable(ending.summary).slice(0, SUMMARY_LENGTH_MAX).toWellFormed();
   const retries = canCost(run.runtime) && !run.backingOff && !ending.idle ? { mayMend } : undefined;
   await finishRun(core, run.actor, { ...ending, summary, retries, logHash: await log.close() });
+  const { companyId, id: agentId, runId } = run.actor;
+  core.log.info({ companyId, agentId, runId, status: ending.status }, 'a run ended');
 }

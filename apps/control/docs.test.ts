@@ -1,17 +1,21 @@
 import { execFile } from 'node:child_process';
-import { existsSync, globSync, readFileSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { entryPath } from '#base/entries.ts';
 import { packageRoot } from '#base/package-root.ts';
-import { runVigil } from '#testing/command.ts';
+import { runVigil, startVigil } from '#testing/command.ts';
 import { openFund, steady, writeQuotes } from '#testing/desk.ts';
 import { ADMIN_TOKEN, useInstance } from '#testing/instance.ts';
+import { temporaryFolder } from '#testing/processes.ts';
 
 const vigil = useInstance();
 const read = (file: string) => readFileSync(path.join(packageRoot, file), 'utf8');
 const exampleIn = (file: string, language: string) =>
   read(file).split(`\`\`\`${language}\n`)[1]!.split('```')[0]!;
+
+const commandsIn = (file: string) => read(file).match(/^vigil .*/gm)!;
 
 test('the example template imports', async () => {
   const template = JSON.parse(exampleIn('docs/templates.md', 'json'));
@@ -39,6 +43,31 @@ test('the example proposal is accepted', async () => {
   expect(stdout).toBe('accepted []\n');
 });
 
+test("the commands in the three users' guides run, one after another", { timeout: 120_000 }, async () => {
+  const folder = temporaryFolder();
+  const env = { VIGIL_DATA_DIR: path.join(folder, 'data'), VIGIL_ADMIN_TOKEN: ADMIN_TOKEN };
+  mkdirSync(path.join(folder, 'recordings'));
+  writeQuotes(path.join(folder, 'recordings'), steady('kalshi:EXAMPLE'));
+  const [onboard, start, ...forOperators] = commandsIn('docs/operators.md');
+  const run = (line: string) =>
+    promisify(execFile)('sh', ['-c', `vigil() { "$0" "$MAIN" "$@"; }; ${line}`, process.execPath], {
+      cwd: folder,
+      env: { ...env, PATH: process.env.PATH, MAIN: entryPath('main') },
+    });
+  await run(onboard!);
+  expect(start).toBe('vigil start');
+  const { api } = await startVigil([], env);
+  // The guides of quants and traders are written for one company.
+  for (const line of [...commandsIn('docs/quants.md'), ...commandsIn('docs/traders.md'), ...forOperators]) await run(line);
+  expect(await api.list('/companies')).toHaveLength(2);
+  expect(['report.html', 'first.backup'].filter((file) => !existsSync(path.join(folder, file)))).toEqual([]);
+});
+
+test('every metric is in the manual', () => {
+  const names = [...vigil.instance.core.registry.metrics.keys()];
+  expect([...read('docs/watching.md').matchAll(/`(vigil_\w+)`/g)].map(([, name]) => name).sort()).toEqual(names.sort());
+});
+
 test('every command, flag of start, setting and measure is in the manual', async () => {
   const [commands, flags] = await Promise.all([runVigil(['--help']), runVigil(['start', '--help'])]);
   const named = [
@@ -54,7 +83,7 @@ test('every command, flag of start, setting and measure is in the manual', async
 
 test('every link between pages leads somewhere, and the README lists every page', () => {
   const pages = globSync('docs/*.md', { cwd: packageRoot });
-  const links = ['README.md', ...pages].flatMap((page) =>
+  const links = ['README.md', 'CONTRIBUTING.md', ...pages].flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) =>
       path.join(path.dirname(page), target!),
     ),

@@ -4,6 +4,8 @@ import { createPrivateKey, hkdfSync, type KeyObject } from 'node:crypto';
 const ED25519_PKCS8_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 
 export interface Keys {
+  /** Tells one secret key from another, and may be shown. */
+  readonly id: string;
   readonly auditSigning: KeyObject;
   readonly sessions: string;
   readonly secrets: Buffer;
@@ -13,6 +15,7 @@ export interface Keys {
 export function deriveKeys(secretKey: string): Keys {
   const derive = (label: string): Buffer => Buffer.from(hkdfSync('sha256', secretKey, 'vigil', label, 32));
   return {
+    id: derive('id/1').toString('hex').slice(0, 16),
     auditSigning: createPrivateKey({
       key: Buffer.concat([ED25519_PKCS8_PREFIX, derive('audit-signing/1')]),
       format: 'der',

@@ -30,33 +30,29 @@ describe('migrations', () => {
 
   test('run once when several processes start together', async () => {
     const { url } = await emptyDatabase();
-    await Promise.all([1, 2, 3].map(() => migrate(url, log, [{ room: 'test', scripts: second }])));
+    await Promise.all([1, 2, 3].map(() => migrate(url, [{ room: 'test', scripts: second }])));
     expect(await notes(url)).toEqual([1, 2]);
   });
 
   test('bring an older database up to date, and refuse a newer one', async () => {
     const { url } = await emptyDatabase();
-    for (const scripts of [first, second]) await migrate(url, log, [{ room: 'test', scripts }]);
-    await expect(migrate(url, log, [{ room: 'test', scripts: first }])).rejects.toThrow(
-      'newer version of Vigil',
-    );
+    for (const scripts of [first, second]) await migrate(url, [{ room: 'test', scripts }]);
+    await expect(migrate(url, [{ room: 'test', scripts: first }])).rejects.toThrow('newer version of Vigil');
     expect(await notes(url)).toEqual([1, 2]);
   });
 
   test('that fail leave the database as it was', async () => {
     const { url } = await emptyDatabase();
-    await migrate(url, log, [{ room: 'test', scripts: first }]);
+    await migrate(url, [{ room: 'test', scripts: first }]);
     const scripts = { ...second, '0003': 'select from missing' };
-    await expect(migrate(url, log, [{ room: 'test', scripts }])).rejects.toThrow(
-      /could not be prepared.*missing/,
-    );
+    await expect(migrate(url, [{ room: 'test', scripts }])).rejects.toThrow(/could not be prepared.*missing/);
     expect(await notes(url)).toEqual([1]);
   });
 
   test('say so when the database is not there', async () => {
     const { url, drop } = await createTestDatabase();
     await drop();
-    await expect(migrate(url, log, [])).rejects.toThrow(/Cannot connect to Postgres: .* does not exist/);
+    await expect(migrate(url, [])).rejects.toThrow(/Cannot connect to Postgres: .* does not exist/);
   });
 });
 

@@ -4,6 +4,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf, Refusal } from '../errors.ts';
+import { pause } from '../repeat.ts';
 import { accountFor, handOver, type Account } from './account.ts';
 import { findBinaries, type Binaries } from './binaries.ts';
 import { clusterMajor, clusterPassword, createCluster, SUPERUSER } from './cluster.ts';
@@ -35,12 +36,13 @@ const baseSettings: Settings = {
 const PASSING_FAILURE = /Address already in use|pre-existing shared memory block/;
 const ATTEMPTS_MAX = 50;
 const RETRY_DELAY_MS = 200;
+const RELAUNCH_DELAY_MS = 1_000;
 // Long enough to replay a full write-ahead log on a slow disk.
 const READY_WAIT_MS = 300_000;
 
 /**
  * Runs Postgres on the cluster in `<dataDir>/postgres`, creating it the first time. The caller holds the data
- * directory's lock. `overrides` are server settings that replace ours.
+ * directory's lock. If Postgres dies, it is started again at the same address. `overrides` are server settings that replace ours.
  */
 export async function startEmbeddedPostgres(
   dataDir: string,
@@ -77,21 +79,29 @@ async function serve(
   const logFile = `${clusterDir}.log`;
   if (existsSync(logFile)) renameSync(logFile, `${clusterDir}.previous.log`);
 
-  for (let attempt = 1; ; attempt++) {
-    const port = await freePort();
+  function launch(port: number): GuardedProcess {
     const flags = Object.entries({ ...settings, port }).flatMap(([name, value]) => [
       '-c',
       `${name}=${value}`,
     ]);
-    const server = spawnGuarded({
+    return spawnGuarded({
       program: path.join(binaries.binDir, 'postgres'),
       args: (clusterPath) => ['-D', clusterPath, ...flags],
       folder: clusterDir,
       account,
       logFile,
     });
+  }
+
+  for (let attempt = 1; ; attempt++) {
+    const port = await freePort();
+    const server = launch(port);
     if (await becomesReady(server, clusterDir)) {
-      return { url: `postgres://${SUPERUSER}:${password}@127.0.0.1:${port}/postgres`, stop: server.stop };
+      const stop = keepRunning(server, () => {
+        if (existsSync(logFile)) renameSync(logFile, `${clusterDir}.previous.log`);
+        return launch(port);
+      });
+      return { url: `postgres://${SUPERUSER}:${password}@127.0.0.1:${port}/postgres`, stop };
     }
     await server.stop();
     const cause = server.lastWords();
@@ -100,6 +110,28 @@ async function serve(
     }
     await sleep(RETRY_DELAY_MS);
   }
+}
+
+/** A full disk can end Postgres, and must not need a restart of Vigil once there is room. Gives the way to stop it. */
+function keepRunning(first: GuardedProcess, relaunch: () => GuardedProcess): () => Promise<void> {
+  const stopping = new AbortController();
+  let server = first;
+  const watching = (async (): Promise<void> => {
+    for (;;) {
+      await server.exited;
+      await pause(RELAUNCH_DELAY_MS, stopping.signal);
+      if (stopping.signal.aborted) return;
+      try {
+        server = relaunch();
+      } catch {
+        // There may be no room yet even for its log.
+      }
+    }
+  })();
+  return async () => {
+    stopping.abort();
+    await Promise.all([server.stop(), watching]);
+  };
 }
 
 async function becomesReady(server: GuardedProcess, clusterDir: string): Promise<boolean> {

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { entryPath } from '#base/entries.ts';
 import { codeOf, messageOf, Refusal } from '#base/errors.ts';
 import type { FeedDocument, ParsedFeed } from './parse-feed.ts';
 
@@ -9,7 +10,7 @@ const HEAP_MB_MAX = 256;
 /** Parses in a thread of its own: a small feed can take minutes to parse, and this process also trades. */
 export async function parseApart(document: FeedDocument, timeoutMs = PARSE_MS_MAX): Promise<ParsedFeed> {
   const signal = AbortSignal.timeout(timeoutMs);
-  const thread = new Worker(new URL('parser-thread.ts', import.meta.url), {
+  const thread = new Worker(entryPath('parser-thread'), {
     workerData: document,
     env: {},
     execArgv: [],

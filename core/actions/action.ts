@@ -24,6 +24,8 @@ interface Definition<Input extends z.ZodObject, Output extends z.ZodType, Given 
   readonly route: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} ${string}`;
   /** Answers 201. */
   readonly creates?: boolean;
+  /** For the few that take more than the usual 2 MB. */
+  readonly bodyBytesMax?: number;
   readonly access: Given;
   /** Offered to every agent that may use it. Each tool is paid for in every model call, so most actions are not. */
   readonly tool?: boolean;

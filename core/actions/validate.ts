@@ -21,7 +21,7 @@ function problemsOf(issue: z.core.$ZodIssue, within: readonly PropertyKey[]): st
 }
 
 /** A schema describes every fault that it finds, so a list of a million faults would hold up the process. */
-function checkSize(given: unknown, within: readonly PropertyKey[]): void {
+export function checkSize(given: unknown, within: readonly PropertyKey[]): void {
   let values = 0;
   const visit = (value: unknown, path: readonly PropertyKey[]): void => {
     if (typeof value !== 'object' || value === null) return;

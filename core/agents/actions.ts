@@ -8,6 +8,7 @@ import { enforceBudgets } from '../budgets/enforce.ts';
 import { agentSpend } from '../budgets/spend.ts';
 import { lockCompany } from '../companies/company.ts';
 import { checkModel } from '../meter/models.ts';
+import { checkReleased } from '../templates/holds.ts';
 import { wake } from '../wakes/wake.ts';
 import { agentFields, agentSchema, newAgentSchema } from './agent.ts';
 import { hireAgent, pauseAgent, readAgent, readUnfiredAgent, resumeAgent, updateAgent } from './staff.ts';
@@ -110,9 +111,10 @@ export const agentActions = [
     output: agentSchema,
     async handler(change, agent) {
       await lockCompany(change);
-      const { status, runtime } = await readUnfiredAgent(change, agent.id);
-      if (status === 'paused') {
-        await checkModel(change, runtime);
+      const before = await readUnfiredAgent(change, agent.id);
+      if (before.status === 'paused') {
+        await checkReleased(change, before);
+        await checkModel(change, before.runtime);
         await resumeAgent(change, agent.id);
       }
       await enforceBudgets(change);

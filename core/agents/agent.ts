@@ -61,7 +61,7 @@ export const agentSchema = z
     heartbeats: z.array(heartbeatSchema),
     timeoutSeconds: z.int(),
     status: z.enum(['active', 'paused', 'fired']),
-    pausedFor: z.enum(['person', 'budget', 'unproductive']).nullable(),
+    pausedFor: z.enum(['person', 'budget', 'unproductive', 'restore']).nullable(),
     standing: z
       .enum(['staff', 'trial', 'shadow'])
       .describe('A candidate on `trial`, or a successor in `shadow`, is not yet hired.'),

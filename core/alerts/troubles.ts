@@ -32,11 +32,16 @@ async function note(company: InCompany, troubles: readonly Trouble[]): Promise<v
     if (told) await raiseAlert(company, { ...told, title: `Over: ${told.title}`, detail: '' });
 }
 
+export async function troublesOf(registry: Core['registry'], company: InCompany): Promise<Trouble[]> {
+  const troubles: Trouble[] = [];
+  for (const source of registry.alertSources.values())
+    troubles.push(...((await source.troubles?.(company)) ?? []));
+  return troubles;
+}
+
 export async function watchTroubles({ db, registry }: Core): Promise<void> {
   for (const { companyId } of await db.selectFrom('alertChannels').select('companyId').distinct().execute()) {
-    const troubles: Trouble[] = [];
-    for (const source of registry.alertSources.values())
-      troubles.push(...((await source.troubles?.({ db, companyId })) ?? []));
+    const troubles = await troublesOf(registry, { db, companyId });
     await db.transaction().execute((transaction) => note({ db: transaction, companyId }, troubles));
   }
 }

@@ -31,6 +31,8 @@ export interface ApprovalKind {
   readonly name: string;
   /** Who may decide. */
   readonly levels: readonly AccessLevel[];
+  /** A restore leaves it pending, since to grant it twice does no harm. */
+  readonly outlivesRestore?: boolean;
   /** Where a person may approve other terms than those asked for: checks the changes, and restates the request. */
   amend?(
     change: Change,

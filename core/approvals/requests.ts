@@ -1,3 +1,5 @@
+import type { ExpressionOrFactory, SqlBool } from 'kysely';
+import type { Tables } from '#base/database/database.ts';
 import { newId } from '#base/ids.ts';
 import { refOf, systemActor, type ActorRef } from '../actions/actor.ts';
 import { makeChange, type Change } from '../actions/change.ts';
@@ -84,19 +86,42 @@ export async function voidApprovals(
   return voided.length;
 }
 
-/** Takes back what an agent has asked the board for, and what has been asked about it. */
-export async function withdrawRequestsOf(change: Change, agentId: string, reason: string): Promise<void> {
+async function withdraw(
+  change: Change,
+  which: ExpressionOrFactory<Tables, 'approvals', SqlBool>,
+  reason: string,
+): Promise<void> {
   const voided = await change.db
     .updateTable('approvals')
     .set({ status: 'voided', reason, decidedAt: new Date() })
     .where((row) => row.and({ companyId: change.companyId, status: 'pending' }))
-    .where((row) => row('askerId', '=', agentId).or('subjectId', '=', agentId))
+    .where(which)
     .returningAll()
     .execute();
   for (const approval of voided) {
     change.record('approvals.void', { subject: `approval:${approval.id}`, data: { reason } });
     await change.core.registry.approvalKinds.get(approval.kind)?.onRefused?.(change, approval);
   }
+}
+
+/** Takes back what an agent has asked the board for, and what has been asked about it. */
+export function withdrawRequestsOf(change: Change, agentId: string, reason: string): Promise<void> {
+  return withdraw(change, (row) => row('askerId', '=', agentId).or('subjectId', '=', agentId), reason);
+}
+
+/** Each of them may have been decided, and used, after the backup. */
+export function withdrawRestoredRequests(change: Change): Promise<void> {
+  const kinds = [...change.core.registry.approvalKinds.values()].filter((kind) => !kind.outlivesRestore);
+  return withdraw(
+    change,
+    (row) =>
+      row(
+        'kind',
+        'in',
+        kinds.map(({ name }) => name),
+      ),
+    'Vigil was restored from a backup.',
+  );
 }
 
 export async function expireApprovals(core: Core): Promise<void> {

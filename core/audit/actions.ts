@@ -5,6 +5,7 @@ import { actorRefSchema } from '../actions/actor.ts';
 import { id, text, time } from '../actions/fields.ts';
 import { mapPage, pageOf, pagingByNumber, readPage, type Page } from '../actions/paging.ts';
 import { can } from '../actions/permissions.ts';
+import { readData } from './chain.ts';
 import { chainReportSchema, verificationSchema, verifyAllChains, verifyChain } from './verify.ts';
 
 const entrySchema = z
@@ -31,15 +32,6 @@ const filterSchema = z.strictObject({
     .default('show')
     .describe('Whether to include the start and end of each run.'),
 });
-
-/** An entry that was tampered with must still be shown. */
-function readData(data: string): unknown {
-  try {
-    return JSON.parse(data);
-  } catch {
-    return data;
-  }
-}
 
 async function listEntries(
   { db, companyId }: Context,

@@ -32,3 +32,12 @@ export async function appendToChains(transaction: Db, entries: readonly NewAudit
     await sql`select append_audit(${chainId}, ${JSON.stringify(rows)})`.execute(transaction);
   }
 }
+
+/** An entry that was tampered with must still be shown. */
+export function readData(data: string): unknown {
+  try {
+    return JSON.parse(data);
+  } catch {
+    return data;
+  }
+}

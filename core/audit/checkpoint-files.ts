@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
@@ -51,6 +52,14 @@ export class CheckpointFiles {
     } finally {
       await rm(draft, { force: true });
     }
+  }
+
+  /** Moves every checkpoint aside, the first time that it is given this id. */
+  async retireOnce(id: string): Promise<void> {
+    const retired = `${this.#folder}.before-${id}`;
+    if (existsSync(retired)) return;
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    await rename(this.#folder, retired);
   }
 
   #fileOf(chainId: string): string {

@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
 import type { Db, Tables } from '#base/database/database.ts';
-import { INSTANCE_CHAIN, linkOf } from './chain.ts';
+import { INSTANCE_CHAIN, linkOf, readData } from './chain.ts';
 import type { Checkpoint } from './checkpoint-files.ts';
 import { isSignedBy, type AuditStore } from './checkpoints.ts';
+import { gapSchema, isSignedGap, RESTORE_ACTION } from './gaps.ts';
 
 const ENTRIES_PER_READ = 1_000;
 
@@ -14,6 +15,9 @@ export const chainReportSchema = z
     entries: z.int().describe('How many entries were found sound.'),
     signedThrough: z.int().describe('The last entry that a signed checkpoint covers.'),
     problem: z.string().nullable(),
+    gaps: z
+      .array(gapSchema.omit({ id: true, signature: true }).extend({ seq: z.int(), signed: z.boolean() }))
+      .describe('One for each restore. What was recorded between its two times is lost.'),
   })
   .meta({ id: 'ChainReport' });
 
@@ -43,6 +47,7 @@ async function walkChain(
   db: Db,
   chainId: string,
   checkpoints: Checkpoint[],
+  onSound: (entry: Tables['auditEntries']) => void,
 ): Promise<[sound: number, problem?: string]> {
   // The head and the last entry are read in one statement, so a chain that is growing still agrees with itself.
   const head = await db
@@ -75,6 +80,7 @@ async function walkChain(
       ];
     }
     sound = seq;
+    onSound(entry);
   }
 
   const expected = Math.max(head.seq, ...checkpoints.map((each) => each.seq));
@@ -94,18 +100,33 @@ async function examineChain(
   const checkpoints = outside ? [outside, ...inside] : inside;
   const signed = checkpoints.filter((each) => each.chainId === chainId && isSignedBy(keys, each));
 
-  let [entries, problem] = await walkChain(db, chainId, signed);
+  const gaps: ChainReport['gaps'] = [];
+  let [entries, problem] = await walkChain(db, chainId, signed, ({ seq, action, data }) => {
+    const gap = action === RESTORE_ACTION ? gapSchema.safeParse(readData(data)).data : undefined;
+    if (gap)
+      gaps.push({ seq, from: gap.from, to: gap.to, keyLost: gap.keyLost, signed: isSignedGap(keys, gap) });
+  });
   if (outside === null) problem ??= 'The checkpoint file in the data directory is damaged.';
   if (signed.length < checkpoints.length) {
     problem ??= 'A checkpoint was not signed with this secret key: it is forged, or the key has changed.';
   }
-  return { entries, signedThrough: Math.max(0, ...signed.map((each) => each.seq)), problem: problem ?? null };
+  return {
+    entries,
+    signedThrough: Math.max(0, ...signed.map((each) => each.seq)),
+    problem: problem ?? null,
+    gaps,
+  };
 }
 
 export async function verifyChain(store: AuditStore, chainId: string): Promise<ChainReport> {
   const found = await examineChain(store, chainId).catch((error: unknown) => {
     if (!(error instanceof RangeError)) throw error;
-    return { entries: 0, signedThrough: 0, problem: `An entry's number has been changed: ${error.message}.` };
+    return {
+      entries: 0,
+      signedThrough: 0,
+      gaps: [],
+      problem: `An entry's number has been changed: ${error.message}.`,
+    };
   });
   return { companyId: chainId === INSTANCE_CHAIN ? null : chainId, whole: found.problem === null, ...found };
 }

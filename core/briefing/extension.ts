@@ -1,6 +1,5 @@
 import { noteActions } from '../notes/actions.ts';
 import type { Extension } from '../registry.ts';
-import { pruneTranscripts } from '../runs/retention.ts';
 import { retryRequest } from '../runs/retry-request.ts';
 import { readBriefing } from './actions.ts';
 
@@ -8,5 +7,4 @@ import { readBriefing } from './actions.ts';
 export const briefingExtension: Extension = {
   actions: [readBriefing, ...noteActions],
   approvalKinds: [retryRequest],
-  chores: [{ name: 'pruning old transcripts', pauseMs: 3_600_000, run: (core) => pruneTranscripts(core) }],
 };

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { newToken, sha256Hex } from '#base/crypto/hash.ts';
 import type { Db } from '#base/database/database.ts';
+import { Refusal } from '#base/errors.ts';
 import { newId } from '#base/ids.ts';
 import { systemActor, type Caller, type PersonActor } from '../actions/actor.ts';
 import { makeChange, type Change } from '../actions/change.ts';
@@ -40,7 +41,7 @@ export function provisionToken(core: Core, personId: string, name: string, token
     const replaced = await change.db
       .deleteFrom('apiTokens')
       .where((row) => row.and({ personId, name }))
-      .where('tokenHash', '!=', tokenHash)
+      .where((row) => row('tokenHash', '!=', tokenHash).or('confirmed', '=', false))
       .returning('id')
       .execute();
     const added = await change.db
@@ -98,11 +99,17 @@ export function endSession(core: Core, token: string): Promise<void> {
 export async function callerWithToken(db: Db, token: string): Promise<Caller | undefined> {
   const agent = token.startsWith(RUN_TOKEN_PREFIX) ? await agentWithRunToken(db, token) : undefined;
   if (agent) return agent;
-  const person = await db
+  const holder = await db
     .selectFrom('apiTokens')
     .innerJoin('people', 'people.id', 'apiTokens.personId')
-    .select(['people.id', 'people.name', 'operator'])
+    .select(['people.id', 'people.name', 'operator', 'confirmed'])
     .where('tokenHash', '=', sha256Hex(token))
     .executeTakeFirst();
-  return person && { kind: 'person', ...person };
+  if (!holder) return undefined;
+  const { confirmed, ...person } = holder;
+  if (confirmed) return { kind: 'person', ...person };
+  throw new Refusal(
+    'unauthenticated',
+    'This token came back with a restore. The operator must confirm it on the Instance page.',
+  );
 }

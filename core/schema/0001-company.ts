@@ -109,7 +109,7 @@ create table agents (
   monthly_budget bigint check (monthly_budget >= 0),
   monthly_tokens bigint check (monthly_tokens >= 0),
   status text not null default 'active' check (status in ('active', 'paused', 'fired')),
-  paused_for text check (paused_for in ('person', 'budget', 'unproductive')),
+  paused_for text check (paused_for in ('person', 'budget', 'unproductive', 'restore')),
   standing text not null default 'staff' check (standing in ('staff', 'trial', 'shadow')),
   sponsor_id uuid,
   succeeds_id uuid,

@@ -13,6 +13,7 @@ import { codingAgents } from './0011-coding-agents.ts';
 import { webhooks } from './0012-webhooks.ts';
 import { access } from './0013-access.ts';
 import { alerts } from './0014-alerts.ts';
+import { instance } from './0015-instance.ts';
 
 export const coreMigrations: Migrations = {
   room: 'core',
@@ -31,5 +32,6 @@ export const coreMigrations: Migrations = {
     '0012-webhooks': webhooks,
     '0013-access': access,
     '0014-alerts': alerts,
+    '0015-instance': instance,
   },
 };

@@ -4,6 +4,7 @@ import type { Cash } from '#base/money/index.ts';
 import type { ActorRef } from '../actions/actor.ts';
 import type { AccessLevel } from '../actions/permissions.ts';
 import type { ApprovalStatus } from '../approvals/approval.ts';
+import type { Gap } from '../audit/gaps.ts';
 import type { Goal, GoalTarget } from '../goals/goal.ts';
 
 export interface CompanyRow {
@@ -24,7 +25,16 @@ declare module '#base/database/database.ts' {
     };
     authSessions: { userId: string; token: string };
     signInLinks: { tokenHash: string; personId: string; expiresAt: Date };
-    apiTokens: { id: string; personId: string; name: string; tokenHash: string; createdAt: Generated<Date> };
+    apiTokens: {
+      id: string;
+      personId: string;
+      name: string;
+      tokenHash: string;
+      /** False after a restore, which may have brought back a revoked one. */
+      confirmed: Generated<boolean>;
+      createdAt: Generated<Date>;
+    };
+    restores: { id: string; gap: Json<Gap>; settled: boolean };
     companies: {
       id: string;
       name: string;

@@ -69,7 +69,7 @@ export const storedVerifier = (verifier: Verifier | null): string | null =>
   verifier && JSON.stringify(verifier);
 
 type NewTicket = Pick<Ticket, 'title' | 'body'> &
-  Partial<Pick<Ticket, 'assigneeId' | 'parentId' | 'goalId' | 'needsReview' | 'verifier'>>;
+  Partial<Pick<Ticket, 'assigneeId' | 'parentId' | 'goalId' | 'needsReview' | 'verifier' | 'status'>>;
 
 export function insertTicket({ db, companyId, actor }: Change, ticket: NewTicket): Promise<StoredTicket> {
   const { assigneeId = null, verifier = null } = ticket;

@@ -75,8 +75,8 @@ export async function wake(
   return agents.length;
 }
 
-/** Restores the jobs of wakes that are still waiting, after a crash or a wiped queue. */
-export async function ringWaitingWakes(core: Core): Promise<void> {
+/** Restores the jobs of wakes that are still waiting, after a crash or a wiped queue. Given a company, even its newest. */
+export async function ringWaitingWakes(core: Core, companyId?: string): Promise<void> {
   const waiting = await core.db
     .selectFrom('agents')
     .select(['id', 'companyId', 'role'])
@@ -85,11 +85,21 @@ export async function ringWaitingWakes(core: Core): Promise<void> {
         .selectFrom('wakes')
         .select('agentId')
         .groupBy('agentId')
-        .having((group) => group.fn.min('wakes.createdAt'), '<', RING_AGAIN_AFTER)
+        .$call((all) =>
+          companyId === undefined
+            ? all.having((group) => group.fn.min('wakes.createdAt'), '<', RING_AGAIN_AFTER)
+            : all.where('wakes.companyId', '=', companyId),
+        )
         .having(isDue),
     )
     .where('id', 'not in', (query) =>
       query.selectFrom('runs').select('agentId').where('runs.status', '=', 'running'),
+    )
+    .orderBy((agent) =>
+      agent
+        .selectFrom('wakes')
+        .select((wakes) => wakes.fn.min('wakes.createdAt').as('since'))
+        .whereRef('agentId', '=', 'agents.id'),
     )
     .execute();
   for (const agent of waiting) await ring(core, agent);

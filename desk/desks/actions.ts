@@ -13,6 +13,7 @@ import { deskStates } from '#risk/index.ts';
 import { tellEngine } from '../engine/inbox.ts';
 import { canOnDesk } from '../permissions.ts';
 import { orderApproval } from '../proposals/order-approval.ts';
+import { refuseUntilConfirmed } from '../upkeep/restore.ts';
 import { readVenues } from '../venues/venue.ts';
 import { deskSchema, limitsSchema, lockDesk, readDesk, speed, type Desk } from './desk.ts';
 
@@ -140,6 +141,7 @@ export const setDeskState = defineCommand({
     if (!isInPerson(actor) && deskStates.indexOf(state) < deskStates.indexOf(before.state)) {
       throw new Refusal('forbidden', `The desk is ${before.state}, and only a person may loosen it.`);
     }
+    if (state !== 'halted') await refuseUntilConfirmed(change);
     const stateReason = state === 'active' ? null : `${actor.name}: ${reason.trim() || 'no reason given'}`;
     await db.updateTable('desks').set({ state, stateReason }).where('companyId', '=', companyId).execute();
 

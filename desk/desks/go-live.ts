@@ -13,7 +13,7 @@ import { INSTANCE_CHAIN } from '#core/audit/chain.ts';
 import type { Core } from '#core/core.ts';
 import { putSecret, readSecret, type Secret } from '#core/secrets/secrets.ts';
 import { templateOf } from '#core/templates/export.ts';
-import { createFromTemplate } from '#core/templates/import.ts';
+import { createFromTemplate } from '#core/templates/found.ts';
 import type { Template } from '#core/templates/template.ts';
 import { EMPTY_DEPTH } from '#markets/book.ts';
 import type { Venue } from '#markets/venues.ts';

@@ -5,11 +5,11 @@ import { id } from '#core/actions/fields.ts';
 import { can } from '#core/actions/permissions.ts';
 
 import { templateOf } from '#core/templates/export.ts';
-import { createFromTemplate } from '#core/templates/import.ts';
+import { createFromTemplate } from '#core/templates/found.ts';
 import { carryOver } from './carry-over.ts';
 import { deskSchema, readDesk } from './desk.ts';
 import { openDesk } from './open-desk.ts';
-import { readDeskSection } from './template-section.ts';
+import { readDeskSection } from '../templates/read-desk.ts';
 
 const carriedOver = deskSchema.pick({ bankroll: true, limits: true, sizing: true });
 

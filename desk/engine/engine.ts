@@ -3,6 +3,8 @@ import { Doorbell } from '#base/doorbell.ts';
 import { systemActor } from '#core/actions/actor.ts';
 import { makeChange, type Change } from '#core/actions/change.ts';
 import type { Core } from '#core/core.ts';
+import { observe } from '#core/instance/metrics.ts';
+import { denialCount, verdictSeconds } from '../upkeep/metrics.ts';
 import { venues } from '#markets/venues.ts';
 import { reasonToJson } from '#risk/index.ts';
 import { readDesk, type StoredDesk } from '../desks/desk.ts';
@@ -85,7 +87,7 @@ class Engine {
         performance.now() + (driver.feed === 'ended' ? FLUSH_AFTER_END_EVERY_MS : FLUSH_EVERY_MS);
     }
 
-    await makeChange(core, lease.companyId, engineActor, async (change) => {
+    const judged = await makeChange(core, lease.companyId, engineActor, async (change) => {
       const desk = await renewLease(change.db, lease);
       const { limits } =
         desk.limitsVersion === this.#desk.limitsVersion ? this.#desk : await readDesk(change);
@@ -102,10 +104,15 @@ class Engine {
       await floor.bets.store(change);
       await driver.store?.(change);
       await this.#storeDesk(change, judgedIds);
+      return mail.proposals;
     });
 
     floor.batch = new Batch();
     floor.send(batch.toSend);
+    for (const { createdAt } of judged)
+      observe(verdictSeconds, {}, (Date.now() - createdAt.getTime()) / 1_000);
+    for (const { denials } of batch.proposals)
+      for (const { code } of denials) observe(denialCount, { company: lease.companyId, code });
   }
 
   /** Gives the ids of the new proposals and baskets. The desk's state is settled first, so that every verdict sees it. */

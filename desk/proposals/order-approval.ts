@@ -38,7 +38,8 @@ export function checkApprovedSize(size: Size, sizeAsked: Size, market: Market): 
 }
 
 /** For a request that was rejected or has expired. */
-export function denialOf({ decidedBy, reason }: Approval): StatedReason {
+export function denialOf({ status, decidedBy, reason }: Approval): StatedReason {
+  if (status === 'voided') return { code: 'WITHDRAWN', message: reason ?? 'It was taken back.' };
   return decidedBy
     ? { code: 'APPROVAL_REJECTED', message: `${decidedBy.name} rejected it: ${reason}` }
     : { code: 'APPROVAL_EXPIRED', message: 'Nobody decided in time.' };

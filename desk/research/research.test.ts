@@ -246,12 +246,12 @@ test('the search asks for the markets within its budget, and its key goes only t
   expectRest((await set({ requestsPerDay: 48 })).body, 30);
   expect(await company.send('POST', `/feeds/${id}/read`)).toEqual(refusal(409, 'too soon'));
   expect(await set({ url: `${url}/moved` })).toEqual(refusal(400, 'key: is required'));
-  const shown = await Promise.all(['/feeds', '/audit?limit=500', '/research-template'].map(company.get));
+  const shown = await Promise.all(['/feeds', '/audit?limit=500', '/template'].map(company.get));
   expect(JSON.stringify([shown, log, requests.map((each) => each.url)])).not.toContain(KEY);
 
   await setKey(company, at);
   const next = await goLive(vigil, company, at);
-  expect(await next.get('/research-template')).toEqual(await company.get('/research-template'));
+  expect((await next.get('/template')).research).toEqual((await company.get('/template')).research);
   const copy = await next.find('/feeds', ({ search }) => search);
   expect(await next.post(`/feeds/${copy.id}/read`)).toMatchObject({
     added: 1,
@@ -308,7 +308,8 @@ describe("the template's feeds", () => {
     const { companyId } = await vigil.api.post('/imports', { template: { ...fund, research }, paused: true });
     const company = vigil.api.inCompany(companyId);
     const { url } = await publish(company, []);
-    expect(await company.get('/research-template')).toEqual(research);
+    const sorted = research.feeds.toSorted((a, b) => (a.url < b.url ? -1 : 1));
+    expect((await company.get('/template')).research).toEqual({ ...research, feeds: sorted });
 
     for (const [feeds, words] of [
       [[{ url }], /research\.feeds\[0]\.url: .* private network/],

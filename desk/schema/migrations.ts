@@ -7,6 +7,7 @@ import { sportsbooks } from './0005-sportsbooks.ts';
 import { research } from './0006-research.ts';
 import { reviews } from './0007-reviews.ts';
 import { lists } from './0008-lists.ts';
+import { upkeep } from './0009-upkeep.ts';
 
 export const deskMigrations: Migrations = {
   room: 'desk',
@@ -19,5 +20,6 @@ export const deskMigrations: Migrations = {
     '0006-research': research,
     '0007-reviews': reviews,
     '0008-lists': lists,
+    '0009-upkeep': upkeep,
   },
 };

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire, registerHooks, stripTypeScriptTypes } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { entryPath } from '#base/entries.ts';
 import { codeOf, messageOf, Refusal } from '#base/errors.ts';
 import { TIMED_OUT, withinTime } from '#base/time-limit.ts';
 import type { Strategy } from '#strategies/strategy.ts';
@@ -14,7 +15,7 @@ type Evaluate = (url: string) => Promise<Exports>;
 
 /** The packages that a strategy can import from any folder, since Vigil has them. */
 const providedUrls = new Map([
-  ['vigil-desk/strategy', import.meta.resolve('#strategies/strategy.ts')],
+  ['vigil-desk/strategy', pathToFileURL(entryPath('strategy')).href],
   ['technicalindicators', import.meta.resolve('technicalindicators')],
 ]);
 

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { entryPath } from '#base/entries.ts';
 import { codeOf, messageOf, Refusal } from '#base/errors.ts';
 import { strategyName } from './manifest.ts';
 
@@ -30,7 +31,7 @@ export default defineStrategy({
 function editorSettings(): string {
   const fileOf = (specifier: string): string => fileURLToPath(import.meta.resolve(specifier));
   const paths = {
-    'vigil-desk/strategy': [fileOf('#strategies/strategy.ts')],
+    'vigil-desk/strategy': [entryPath('strategy')],
     technicalindicators: [path.dirname(fileOf('technicalindicators/package.json'))],
   };
   const language = { target: 'es2024', module: 'preserve', allowImportingTsExtensions: true };

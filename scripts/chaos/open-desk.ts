@@ -4,7 +4,7 @@ import type { SimulatedVenue } from './venues.ts';
 import type { Vigils } from './vigils.ts';
 
 /** The run is about sending, so no limit should stop its flow. */
-const looseLimits = {
+export const looseLimits = {
   orderLoss: '1',
   marketLoss: '1',
   eventLoss: '1',
@@ -30,6 +30,7 @@ export async function openLiveDesk(vigils: Vigils, venues: readonly SimulatedVen
   );
   const desk = { ...fund.desk, mode: 'paper', venues: Object.fromEntries(settings) };
   const imported = await new Api(vigils).call<{ companyId: string }>('POST', '/imports', {
+    approve: true,
     template: { ...fund, agents: [], desk },
   });
   const paper = new Api(vigils, imported.companyId);

@@ -87,7 +87,7 @@ test('a key to real money in any company stops all local code, whoever allows it
   const at = await startVenue('kalshi');
   const venues = { kalshi: { endpoint: at.url, simulated: false }, polymarket: { use: 'off' } };
   const template = { ...fund, agents: [], desk: { bankroll: '1000', mode: 'paper', venues } };
-  const desk = vigil.api.inCompany((await vigil.api.post('/imports', { template })).companyId);
+  const desk = vigil.api.inCompany((await vigil.api.post('/imports', { template, approve: true })).companyId);
   await desk.put('/local-code', { allowUnconfined: true });
   await setKey(desk, at);
   expect(await runOnce(await newCompany(vigil), { runtime: shell('echo Hello') })).toMatchObject({

@@ -22,10 +22,18 @@ export function addAuditCommand(program: Command): void {
     .action(async ({ dataDir, json }: { dataDir: string; json?: boolean }) => {
       const verification = await verify(dataDir);
       if (json) printJson(verification);
-      for (const { companyId, entries, signedThrough, problem } of verification.chains) {
+      for (const { companyId, entries, signedThrough, problem, gaps } of verification.chains) {
         const chain = companyId === null ? 'The instance' : `Company ${companyId}`;
         if (problem !== null) console.error(`error: ${chain}: ${problem}`);
         else if (!json) console.log(`${chain}: whole. ${entries} entries, signed through ${signedThrough}.`);
+        for (const { seq, from, to, keyLost, signed } of json ? [] : gaps) {
+          const doubts =
+            (keyLost ? ' The secret key was replaced.' : '') +
+            (signed ? '' : ' This secret key did not sign it.');
+          console.log(
+            `  Entry ${seq} is a restore: what was recorded from ${from} to ${to} is lost.${doubts}`,
+          );
+        }
       }
       if (!verification.whole) process.exitCode = 1;
     });

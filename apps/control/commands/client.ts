@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { messageOf, Refusal } from '#base/errors.ts';
 import { readSettings } from '#base/settings.ts';
 import type { Page } from '#core/actions/paging.ts';
@@ -9,11 +10,30 @@ export interface Client {
   readonly url: string;
   readonly token: string;
   request<Reply>(method: string, path: string, body?: unknown): Promise<Reply>;
+  /** For a reply that is not JSON, and may take any time. */
+  download(path: string): Promise<Readable>;
   /** Every item of a list, newest first. */
   list<Item>(path: string): Promise<Item[]>;
 }
 
-function clientOf(url: string, token: string): Client {
+export function clientOf(url: string, token: string): Client {
+  const notVigil = ({ status }: Response): string => `${url} answered ${status}, and is not a Vigil server.`;
+
+  async function send(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
+    const response = await fetch(`${url}/api/v1${path}`, {
+      method,
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+      signal,
+    }).catch((error: Error) => {
+      throw new Refusal('unavailable', `No server answers at ${url}: ${messageOf(error.cause ?? error)}`);
+    });
+    if (response.ok) return response;
+    const reply = (await response.json().catch(() => undefined)) as
+      { error?: { message?: string } } | undefined;
+    throw new Error(reply?.error?.message ?? notVigil(response));
+  }
+
   return {
     url,
     token,
@@ -30,21 +50,10 @@ function clientOf(url: string, token: string): Client {
       return all;
     },
     async request<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
-      const response = await fetch(`${url}/api/v1${path}`, {
-        method,
-        headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-        body: JSON.stringify(body),
-        signal: AbortSignal.timeout(REPLY_TIMEOUT_MS),
-      }).catch((error: Error) => {
-        throw new Refusal('unavailable', `No server answers at ${url}: ${messageOf(error.cause ?? error)}`);
-      });
-      const reply = (await response.json().catch(() => undefined)) as
-        { error?: { message?: string } } | undefined;
-      if (response.ok && reply) return reply as Reply;
-      throw new Error(
-        reply?.error?.message ?? `${url} answered ${response.status}, and is not a Vigil server.`,
-      );
+      const response = await send(method, path, body, AbortSignal.timeout(REPLY_TIMEOUT_MS));
+      return (await response.json().catch(() => Promise.reject(new Error(notVigil(response))))) as Reply;
     },
+    download: async (path) => Readable.fromWeb((await send('POST', path)).body!),
   };
 }
 

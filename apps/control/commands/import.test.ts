@@ -75,10 +75,10 @@ test('a file edited by hand on Windows imports from its folder, through the serv
 
 test.each([
   ['an unknown name', () => 'hedge-fund', 'prediction-market-fund'],
-  ['a cut-off file', () => saved(fundText.slice(0, 200)), 'line 5: it is not valid JSON'],
-  ['a list', () => saved('[]'), 'one JSON object'],
+  ['a cut-off file', () => saved(fundText.slice(0, 200)), ': it is not valid JSON'],
+  ['a list', () => saved('[]'), 'one object'],
   ['a deep file', () => saved(`{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}`), 'more than 20 levels'],
-  ['a huge file', () => saved(' '.repeat(1_000_001)), '1 MB'],
+  ['a huge file', () => saved(' '.repeat(10_000_001)), '10 MB'],
   ['a wrong field', () => saved(fundText.replace('"30"', '"thirty"')), 'agents[1].monthlyBudget'],
 ])('%s is refused with its cause', async (_name, source, cause) => {
   const { code, stdout, stderr } = await remote(['import', source(), '--json']);

@@ -1,25 +1,63 @@
-import type { Command } from 'commander';
-import { loadTemplate, withMarkets, type MarketChoice } from '../instance/template-files.ts';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { withMarkets, type MarketChoice } from '../instance/market-choice.ts';
 import { requireServer } from './client.ts';
 import { mapOption } from './map-option.ts';
 import { dataDirOption, jsonOption, paperOption, printJson, replayOption, speedOption } from './options.ts';
+import { print, printTable, printWarnings } from './terminal.ts';
 
 interface ImportOptions extends MarketChoice {
   readonly dataDir: string;
   readonly name?: string;
+  readonly input?: Record<string, string>;
   readonly paused?: boolean;
+  readonly approve?: boolean;
+  readonly preview?: boolean;
   readonly json?: boolean;
+}
+
+interface Preview {
+  readonly name: string;
+  readonly mission: string;
+  readonly agents: { name: string; role: string; runtime: string; monthlyBudget: string | null }[];
+  readonly facts: string[];
+  readonly holds: { summary: string; shown: string }[];
+}
+
+export function inputOption(): Option {
+  return new Option(
+    '--input <name=value>',
+    "answer one of the template's inputs, such as bankroll=2000",
+  ).argParser((given, earlier: Record<string, string> | undefined) => {
+    const [, name, value] = /^(\w+)=(.*)$/s.exec(given) ?? [];
+    if (name === undefined) throw new InvalidArgumentError('It must be a name, = and a value.');
+    return { ...earlier, [name]: value! };
+  });
+}
+
+function printPreview({ name, mission, agents, facts, holds }: Preview): void {
+  print(name, mission, '');
+  const rows = agents.map((agent) => [
+    agent.name,
+    agent.role,
+    agent.runtime,
+    agent.monthlyBudget ?? 'no cap',
+  ]);
+  printTable(['AGENT', 'ROLE', 'RUNTIME', 'BUDGET'], rows, 'It has no agents.');
+  print('', ...facts);
+  for (const { summary, shown } of holds)
+    print('', `Needs your approval: ${summary}`, shown.replaceAll(/^/gm, '  | '));
+  print('', 'Nothing was imported.');
 }
 
 export function addImportCommand(program: Command): void {
   program
     .command('import')
-    .description('create a company from a template, on a running server')
-    .argument(
-      '<template>',
-      'a bundled name such as prediction-market-fund, a file, or a folder with a template.json',
-    )
+    .description('create a company from a template or a Paperclip package, on a running server')
+    .argument('<template>', 'a bundled name such as prediction-market-fund, a file, a folder or a git URL')
     .option('--name <name>', "in place of the template's own")
+    .addOption(inputOption())
+    .option('--preview', 'show what it would make, with its commands, code and addresses, and import nothing')
+    .option('--approve', 'turn its commands, code and addresses on at once')
     .addOption(paperOption())
     .addOption(replayOption())
     .addOption(mapOption())
@@ -28,15 +66,19 @@ export function addImportCommand(program: Command): void {
     .addOption(dataDirOption())
     .addOption(jsonOption())
     .action(async (source: string, options: ImportOptions) => {
-      const template = withMarkets(await loadTemplate(source), options);
+      const loaded = await (await import('#core/templates/sources.ts')).loadTemplate(source);
+      const { name, input: inputs, paused, approve, preview } = options;
+      const body = { template: withMarkets(loaded.template, options), name, inputs, paused, approve };
       const server = await requireServer(options.dataDir);
-      const imported = await server.request<{ companyId: string; warnings: string[] }>('POST', '/imports', {
-        template,
-        name: options.name,
-        paused: options.paused,
-      });
-      if (options.json) return printJson(imported);
-      for (const warning of imported.warnings) console.error(`warning: ${warning}`);
-      console.log(`Imported: ${server.url}/c/${imported.companyId}`);
+      const reply = await server.request<Preview & { companyId: string; warnings: string[] }>(
+        'POST',
+        preview ? '/imports/preview' : '/imports',
+        body,
+      );
+      const warnings = [...loaded.warnings, ...reply.warnings];
+      if (options.json) return printJson({ ...reply, warnings });
+      printWarnings(warnings);
+      if (preview) printPreview(reply);
+      else print(`Imported: ${server.url}/c/${reply.companyId}`);
     });
 }

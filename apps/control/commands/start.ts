@@ -1,61 +1,45 @@
-import { once } from 'node:events';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { readSettings } from '#base/settings.ts';
-import type { Instance, InstanceOptions } from '../instance/instance.ts';
+import type { Instance, InstanceOptions, ProcessOptions } from '../instance/instance.ts';
 import { mapOption } from './map-option.ts';
-import { dataDirOption, paperOption, replayOption, speedOption } from './options.ts';
-import { stopSignal } from './stop-signal.ts';
+import { paperOption, replayOption, speedOption } from './options.ts';
+import { runUntilSignal, withProcessOptions } from './process-options.ts';
 
 const DEFAULT_PORT = 7420;
-const STOP_TIMEOUT_MS = 20_000;
-
-function parsePort(given: string): number {
-  if (!/^\d{1,5}$/.test(given) || Number(given) > 65_535)
-    throw new InvalidArgumentError('It must be from 0 to 65535.');
-  return Number(given);
-}
+const marketChoices = ['paper', 'replay', 'speed'];
 
 function greet({ url, signInUrl, notes }: Instance): void {
   const lines = [`Vigil is running at ${url}`, ...notes, '', `Sign in: ${signInUrl}`, '', 'Ctrl-C stops it.'];
   console.log(`\n${lines.join('\n')}\n`);
 }
 
-export function addStartCommand(program: Command): void {
-  program
-    .command('start')
+export function addStartCommands(program: Command): void {
+  withProcessOptions(program.command('start'), DEFAULT_PORT)
     .description('run the database, the agents, the API and the desk')
-    .addOption(dataDirOption())
+    .addOption(new Option('--empty', 'do not import the fund').conflicts(marketChoices))
     .addOption(
-      new Option('--port <number>', 'the port on 127.0.0.1; 0 picks a free one')
-        .default(DEFAULT_PORT)
-        .argParser(parsePort),
-    )
-    .addOption(new Option('--empty', 'do not import the fund').conflicts(['paper', 'replay', 'speed']))
-    .addOption(
-      new Option('--sim', 'run the fund as a live desk, on simulated venues').conflicts([
-        'paper',
-        'replay',
-        'speed',
-      ]),
+      new Option('--sim', 'run the fund as a live desk, on simulated venues').conflicts(marketChoices),
     )
     .addOption(paperOption())
     .addOption(replayOption())
     .addOption(mapOption())
     .addOption(speedOption())
-    .action(async (options: InstanceOptions) => {
-      const stopping = stopSignal();
-      const { startInstance } = await import('../instance/instance.ts');
-      const instance = await startInstance(readSettings(), options);
-      if (!stopping.aborted) {
-        greet(instance);
-        await once(stopping, 'abort');
-      }
+    .action((options: InstanceOptions) =>
+      runUntilSignal(
+        async () => (await import('../instance/instance.ts')).startInstance(readSettings(), options),
+        greet,
+        options.drain,
+      ),
+    );
 
-      console.error('Stopping.');
-      setTimeout(() => {
-        console.error('error: Vigil did not stop in time, so it was ended. The next start recovers.');
-        process.exit(1);
-      }, STOP_TIMEOUT_MS).unref();
-      await instance.stop();
-    });
+  withProcessOptions(program.command('worker'), 0)
+    .description('run agents and desks for the instance at DATABASE_URL')
+    .action((options: ProcessOptions) =>
+      runUntilSignal(
+        async () => (await import('../instance/instance.ts')).startWorker(readSettings(), options),
+        ({ url, roles }) =>
+          console.log(`The worker is running at ${url}, with the roles: ${roles.join(', ') || 'none'}.`),
+        options.drain,
+      ),
+    );
 }

@@ -40,6 +40,7 @@ export function addActionRoutes(app: FastifyInstance, core: Core, authenticate: 
     app.route<{ Params: Record<string, string> }>({
       method,
       url: path,
+      bodyLimit: action.bodyBytesMax,
       onRequest,
       async handler(request, reply) {
         const { companyId, ...inPath } = request.params;

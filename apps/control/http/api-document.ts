@@ -1,21 +1,21 @@
 import { openApiDocument } from '#core/actions/openapi.ts';
 import type { Registry } from '#core/registry.ts';
+import { backupPaths } from './backup-route.ts';
 import { csvPaths } from './csv-route.ts';
 import { gatewayPaths } from './gateway-routes.ts';
+import { healthPaths } from './health-routes.ts';
 import { livePaths } from './live-route.ts';
 import { mcpPaths } from './mcp-route.ts';
+import { metricsPaths } from './metrics-route.ts';
 import { oauthPaths } from './oauth-routes.ts';
 import { signInPaths } from './sign-in-routes.ts';
 
 const publicPaths = {
-  '/api/health': {
+  '/api/template.schema.json': {
     get: {
-      summary: 'Whether the server is ready',
+      summary: 'What a template may hold',
       security: [],
-      responses: {
-        200: { description: 'Ready.' },
-        503: { description: 'Starting, or without its database.' },
-      },
+      responses: { 200: { description: 'JSON Schema.' } },
     },
   },
   '/api/openapi.json': {
@@ -26,6 +26,9 @@ const publicPaths = {
 export function apiDocument(registry: Registry): object {
   return openApiDocument(registry.actions.values(), {
     ...publicPaths,
+    ...healthPaths,
+    ...metricsPaths,
+    ...backupPaths,
     ...signInPaths(),
     ...oauthPaths,
     ...csvPaths,

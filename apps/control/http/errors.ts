@@ -1,6 +1,6 @@
 import type { FastifyError } from 'fastify';
 import { isDatabaseOutage } from '#base/database/database.ts';
-import { Refusal } from '#base/errors.ts';
+import { codeOf, Refusal } from '#base/errors.ts';
 
 export const BODY_BYTES_MAX = 2_000_000;
 
@@ -13,6 +13,8 @@ export function refusalFor(error: FastifyError): Refusal | undefined {
     return new Refusal('invalid_input', 'The body must be JSON, sent with Content-Type: application/json.');
   if (error.statusCode !== undefined && error.statusCode < 500)
     return new Refusal('invalid_input', error.message);
+  if (codeOf(error) === '53100' || codeOf(error) === 'ENOSPC')
+    return new Refusal('unavailable', 'The disk is full, so nothing was changed. Make room, and try again.');
   if (isDatabaseOutage(error))
     return new Refusal('unavailable', `The database is not answering (${error.message}). Try again.`);
   return undefined;

@@ -6,18 +6,22 @@ import Fastify, {
   type FastifyReply,
   type FastifyRequest,
 } from 'fastify';
-import { sql } from 'kysely';
 import { messageOf, Refusal } from '#base/errors.ts';
 import { packageRoot } from '#base/package-root.ts';
+import type { Settings } from '#base/settings.ts';
 import type { Core } from '#core/core.ts';
+import { templateJsonSchema } from '#core/templates/template.ts';
 import { addActionRoutes } from './action-routes.ts';
 import { apiDocument } from './api-document.ts';
 import { Authentication, type Authenticate } from './authentication.ts';
+import { addBackupRoute } from './backup-route.ts';
 import { addCsvRoute } from './csv-route.ts';
 import { BODY_BYTES_MAX, errorBody, refusalFor } from './errors.ts';
 import { addGatewayRoutes } from './gateway-routes.ts';
+import { addHealthRoutes, type Readiness } from './health-routes.ts';
 import { addLiveRoute } from './live-route.ts';
 import { addMcpRoute } from './mcp-route.ts';
+import { addMetricsRoute } from './metrics-route.ts';
 import { addOauthRoutes } from './oauth-routes.ts';
 import { addSignInRoutes } from './sign-in-routes.ts';
 
@@ -70,7 +74,11 @@ async function addDeskUi(app: FastifyInstance, authenticate: Authenticate): Prom
   });
 }
 
-export async function createServer(core: Core, isReady: () => boolean): Promise<FastifyInstance> {
+export async function createServer(
+  core: Core,
+  settings: Settings,
+  readiness: () => Readiness,
+): Promise<FastifyInstance> {
   const sendError = (error: FastifyError, request: FastifyRequest, reply: FastifyReply): void => {
     const refusal = refusalFor(error);
     if (!refusal) core.log.error({ err: error, route: request.routeOptions.url }, 'a request failed');
@@ -107,19 +115,18 @@ export async function createServer(core: Core, isReady: () => boolean): Promise<
     done();
   });
 
-  app.get('/api/health', async () => {
-    if (!isReady()) throw new Refusal('unavailable', 'Vigil is starting.');
-    await sql`select 1`.execute(core.db);
-    return { status: 'ok' };
-  });
+  addHealthRoutes(app, core, readiness);
   let document: object | undefined;
   app.get('/api/openapi.json', () => (document ??= apiDocument(core.registry)));
+  app.get('/api/template.schema.json', () => templateJsonSchema(core.registry.templateSections.values()));
 
   const authentication = new Authentication(core);
   const authenticate = authentication.callerOf;
   addSignInRoutes(app, core, authentication);
   addOauthRoutes(app, core);
   addCsvRoute(app, core, authenticate);
+  addBackupRoute(app, core, authenticate);
+  await addMetricsRoute(app, core, authenticate, settings.metricsToken);
   addActionRoutes(app, core, authenticate);
   addLiveRoute(app, core, authenticate);
   addMcpRoute(app, core, authenticate);

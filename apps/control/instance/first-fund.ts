@@ -5,12 +5,13 @@ import type { PersonActor } from '#core/actions/actor.ts';
 import { perform } from '#core/actions/perform.ts';
 import type { Core } from '#core/core.ts';
 import { importTemplate } from '#core/templates/import.ts';
+import { loadBundled } from '#core/templates/sources.ts';
 import { updateDesk } from '#desk/desks/actions.ts';
 import type { FeedSource } from '#desk/desks/desk.ts';
-import { FUND_TEMPLATE, loadTemplate, withMarkets, type MarketChoice } from './template-files.ts';
+import { FUND_TEMPLATE, withMarkets, type MarketChoice } from './market-choice.ts';
 
 async function importFund(core: Core, caller: PersonActor, choice: MarketChoice): Promise<string[]> {
-  const template = withMarkets(await loadTemplate(FUND_TEMPLATE), choice);
+  const template = withMarkets(await loadBundled(FUND_TEMPLATE), choice);
   const recording = choice.replay?.[0];
   const [suffix, markets] = choice.paper
     ? [' (paper)', "the venues' live prices"]

@@ -1,20 +1,49 @@
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { FastifyInstance } from 'fastify';
 import { codeOf, messageOf, Refusal } from '#base/errors.ts';
 
-/** Gives the port that it got. */
-export async function listenOnLoopback(app: FastifyInstance, port: number): Promise<number> {
-  await app.listen({ host: '127.0.0.1', port }).catch((error: unknown) => {
+export interface Address {
+  readonly host?: string;
+  readonly port: number;
+}
+
+const LOOPBACK = '127.0.0.1';
+const WILDCARDS = ['0.0.0.0', '::'];
+
+export const reachesOutside = ({ host = LOOPBACK }: Address): boolean => host !== LOOPBACK;
+
+/** Agents and commands on this machine always find it on loopback. Gives the port that it got. */
+export async function listen(
+  stack: AsyncDisposableStack,
+  app: FastifyInstance,
+  { host = LOOPBACK, port }: Address,
+): Promise<number> {
+  try {
+    await app.listen({ host: WILDCARDS.includes(host) ? host : LOOPBACK, port });
+    const chosen = (app.server.address() as AddressInfo).port;
+    if (host !== LOOPBACK && !WILDCARDS.includes(host))
+      await once(alsoServe(stack, app).listen(chosen, host), 'listening');
+    return chosen;
+  } catch (error) {
+    if (codeOf(error) === 'EADDRNOTAVAIL')
+      throw new Refusal('invalid_input', `--host: ${host} is not an address of this machine.`);
     const problem =
       codeOf(error) === 'EADDRINUSE' ? 'is already in use' : `cannot be used (${messageOf(error)})`;
     throw new Refusal('conflict', `Port ${port} ${problem}. Choose another with --port.`, { cause: error });
-  });
-  return (app.server.address() as AddressInfo).port;
+  }
+}
+
+function alsoServe(stack: AsyncDisposableStack, app: FastifyInstance): Server {
+  const server = createServer({ requestTimeout: app.server.requestTimeout }, (request, response) =>
+    app.routing(request, response),
+  );
+  stack.defer(() => server.close().closeAllConnections());
+  return server;
 }
 
 /** Serves the same routes on a Unix socket, for confined code. It opens on first use, and closes with `stack`. */
@@ -26,9 +55,7 @@ export function socketOpener(stack: AsyncDisposableStack, app: FastifyInstance):
       rm(made, { recursive: true, force: true }),
     );
     const socketPath = path.join(folder, 'api.sock');
-    const server = createServer((request, response) => app.routing(request, response));
-    own.defer(() => server.close().closeAllConnections());
-    await once(server.listen(socketPath), 'listening');
+    await once(alsoServe(own, app).listen(socketPath), 'listening');
     return socketPath;
   }
   let opening: Promise<string> | undefined;

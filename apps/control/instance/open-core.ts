@@ -4,32 +4,32 @@ import { Notifications } from '#base/database/notifications.ts';
 import { createLog } from '#base/log.ts';
 import { openQueues } from '#base/queue.ts';
 import type { Settings } from '#base/settings.ts';
+import { settleRestores } from '#core/backups/settle.ts';
 import type { Core } from '#core/core.ts';
 import { LiveUpdates } from '#core/live/live-updates.ts';
-import { coreMigrations } from '#core/schema/migrations.ts';
-import { deskMigrations } from '#desk/schema/migrations.ts';
 import { registry } from './registry.ts';
-import { openStorage } from './storage.ts';
+import { rooms } from './rooms.ts';
+import type { Storage } from './storage.ts';
 
 /** Everything that it opens is closed with `stack`, in reverse. */
 export async function openCore(
   stack: AsyncDisposableStack,
   settings: Settings,
-  dataDir: string,
+  { dataDir, databaseUrl, keys, checkpointFiles }: Storage,
 ): Promise<Core> {
   const log = createLog(settings.logLevel);
-  const { databaseUrl, keys, checkpointFiles } = await openStorage(stack, settings, dataDir);
-  await migrate(databaseUrl, log, [coreMigrations, deskMigrations]);
+  await migrate(databaseUrl, rooms);
 
   const db = stack.adopt(openDatabase(databaseUrl, log), (open) => open.destroy());
   const notifications = stack.adopt(new Notifications(databaseUrl, log), (open) => open.close());
   const queues = stack.adopt(await openQueues(databaseUrl, settings.redisUrl, log), (open) => open.close());
   const closing = stack.adopt(new AbortController(), (open) => open.abort()).signal;
-  return {
+  const core: Core = {
     dataDir,
     publicUrl: settings.publicUrl,
     closing,
     db,
+    databaseUrl,
     log,
     keys,
     queues,
@@ -38,4 +38,6 @@ export async function openCore(
     checkpointFiles,
     registry,
   };
+  await settleRestores(core);
+  return core;
 }

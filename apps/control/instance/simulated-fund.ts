@@ -6,20 +6,22 @@ import type { PersonActor } from '#core/actions/actor.ts';
 import { makeChange } from '#core/actions/change.ts';
 import type { Core } from '#core/core.ts';
 import { startUp } from '#core/people/people.ts';
+import { fillInputs } from '#core/templates/inputs.ts';
+import { loadBundled } from '#core/templates/sources.ts';
 import { readTemplate } from '#core/templates/template.ts';
 import { openLiveCompany } from '#desk/desks/go-live.ts';
-import { readDeskSection } from '#desk/desks/template-section.ts';
+import { readDeskSection } from '#desk/templates/read-desk.ts';
 import { reconnectEngine } from '#desk/venues/actions.ts';
 import { readKey } from '#desk/venues/keys.ts';
 import { venues } from '#markets/venues.ts';
 import { startSimulators, type SimulatedVenues } from './simulators.ts';
-import { FUND_TEMPLATE, loadTemplate } from './template-files.ts';
+import { FUND_TEMPLATE } from './market-choice.ts';
 
 const NAME = 'Prediction Market Fund (simulated)';
 
 /** The same path by which a person goes live, with the simulators' addresses and keys. */
 async function openFund(core: Core, operator: PersonActor, simulated: SimulatedVenues): Promise<string> {
-  const document = await loadTemplate(FUND_TEMPLATE);
+  const document = fillInputs(await loadBundled(FUND_TEMPLATE));
   const settings = venues.map(
     (venue) =>
       [venue, { endpoint: simulated[venue].url, simulated: true, filters: [{ marketsMax: 50 }] }] as const,

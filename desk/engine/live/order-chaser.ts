@@ -1,4 +1,7 @@
 import type { Prepared, NewOrder, SentOrder, TradingVenue } from '#connectors/venue/trading.ts';
+import { observe } from '#core/instance/metrics.ts';
+import { venueOf } from '#markets/venues.ts';
+import { orderSeconds } from '../../upkeep/metrics.ts';
 import { rests, type OrderTerms } from '#markets/order.ts';
 import type { DeskOrder } from '../desk-order.ts';
 
@@ -36,7 +39,15 @@ export class OrderChaser implements TradingVenue {
   }
 
   send(order: SentOrder): Promise<void> {
-    return this.#call(order, () => this.#venue.send(order));
+    return this.#call(order, async () => {
+      const sentAtMs = performance.now();
+      await this.#venue.send(order);
+      observe(
+        orderSeconds,
+        { venue: venueOf(order.terms.marketId)! },
+        (performance.now() - sentAtMs) / 1_000,
+      );
+    });
   }
 
   cancel(order: SentOrder): Promise<void> {

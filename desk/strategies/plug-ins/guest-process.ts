@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { finished } from 'node:stream/promises';
-import { fileURLToPath } from 'node:url';
 import { spawnConfined, type ProcessTree } from '#base/confinement/index.ts';
+import { entryPath, isBuilt } from '#base/entries.ts';
 import { packageRoot, packageWithDependencies } from '#base/package-root.ts';
 import { oneLine } from '#strategies/wording.ts';
 
@@ -23,7 +23,11 @@ export class GuestFault extends Error {
 }
 
 function nodeArguments(): string[] {
-  const ownParts = ['base', 'markets', 'strategies', 'desk', 'package.json', 'node_modules'];
+  const ownParts = [
+    ...(isBuilt ? ['dist'] : ['base', 'markets', 'strategies', 'desk']),
+    'package.json',
+    'node_modules',
+  ];
   const readable =
     packageWithDependencies === packageRoot
       ? ownParts.map((part) => path.join(packageRoot, part))
@@ -32,7 +36,7 @@ function nodeArguments(): string[] {
     `--max-old-space-size=${HEAP_MB_MAX}`,
     // Node's own fence. It keeps out files and other programs on a machine that cannot confine, but not the network.
     ...['--permission', ...readable.map((each) => `--allow-fs-read=${each}`)],
-    fileURLToPath(new URL('guest.ts', import.meta.url)),
+    entryPath('guest'),
   ];
 }
 

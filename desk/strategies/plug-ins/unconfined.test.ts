@@ -19,7 +19,7 @@ test('a machine that cannot confine runs a plug-in only while it holds no key to
     polymarket: { use: 'off' },
   };
   const template = { ...fund, agents: [], desk: { bankroll: '1000', mode: 'paper', venues } };
-  const company = api.inCompany((await api.post('/imports', { template })).companyId);
+  const company = api.inCompany((await api.post('/imports', { template, approve: true })).companyId);
   await quoted(company, at.market);
   const source = fileOf('mine', SAYS_ITS_LEVEL);
   await company.post('/strategies', { source });

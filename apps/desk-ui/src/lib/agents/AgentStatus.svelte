@@ -5,7 +5,12 @@
 
   let { agent }: { agent: Agent } = $props();
 
-  const pauses = { person: undefined, budget: 'Budget spent', unproductive: 'Paused: no results' };
+  const pauses = {
+    person: undefined,
+    budget: 'Budget spent',
+    unproductive: 'Paused: no results',
+    restore: 'Paused by a restore',
+  };
   const standings = { trial: 'On trial', shadow: 'In shadow' };
 </script>
 

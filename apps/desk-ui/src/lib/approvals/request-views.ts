@@ -1,5 +1,6 @@
 import { budgetViews } from '../budgets/request-views.ts';
 import { governanceViews } from '../governance/request-views.ts';
+import { instanceViews } from '../instance/request-views.ts';
 import { reviewViews } from '../reviews/request-views.ts';
 import { runViews } from '../runs/request-views.ts';
 import { skillViews } from '../skills/request-views.ts';
@@ -11,6 +12,7 @@ import type { RequestViews } from './request-view.ts';
 export const requestViews: RequestViews = {
   ...budgetViews,
   ...governanceViews,
+  ...instanceViews,
   ...reviewViews,
   ...runViews,
   ...skillViews,

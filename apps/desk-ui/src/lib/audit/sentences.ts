@@ -72,6 +72,7 @@ export const phrases: Readonly<Record<string, string>> = {
   'goals.propose': 'proposed goals',
   'goals.update': 'changed a goal',
   'grants.create': 'let an assistant in',
+  'instance.restore': 'restored the records from a backup',
   'invitations.accept': 'accepted an invitation',
   'invitations.create': 'invited a person',
   'invitations.withdraw': 'withdrew an invitation',

@@ -3,6 +3,7 @@
   import { dataOf, instanceApi } from '../api/client.ts';
   import { Intent } from '../api/intent.ts';
   import MissionForm from '../governance/MissionForm.svelte';
+  import TemplatePicker from '../templates/TemplatePicker.svelte';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
 
@@ -17,11 +18,9 @@
   }
 </script>
 
-<section class="stack tight">
-  <h2>Import the fund</h2>
-  <p class="muted">Five agents and a trading desk on practice markets. Run this where Vigil is running:</p>
-  <pre>vigil import prediction-market-fund</pre>
-  <p class="note">In a checkout, <code>vigil</code> is <code>node bin/vigil.js</code>.</p>
+<section class="stack" aria-label="Start from a template">
+  <h2>Start from a template</h2>
+  <TemplatePicker />
 </section>
 <section class="stack tight" aria-label="Start from a mission">
   <h2>Or start from a mission</h2>

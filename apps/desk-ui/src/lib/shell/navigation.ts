@@ -38,6 +38,10 @@ export function destinationsOf(workspace: Workspace): Destination[][] {
       to('Skills', 'skill', 'skills'),
       to('Costs', 'coins', 'costs'),
     ],
-    [to('Audit trail', 'audit', 'audit'), to('Settings', 'settings', 'settings')],
+    [
+      to('Audit trail', 'audit', 'audit'),
+      to('Settings', 'settings', 'settings'),
+      ...(workspace.me.operator ? [{ ...to('Instance', 'venue'), href: '/instance' }] : []),
+    ],
   ];
 }

@@ -2,7 +2,7 @@
   import { dataOf } from '#lib/api/client.ts';
   import type { AuditEntry } from '#lib/api/types.ts';
   import Entries from '#lib/audit/Entries.svelte';
-  import type { Finding } from '#lib/audit/finding.ts';
+  import { describeGaps, type Finding } from '#lib/audit/finding.ts';
   import { pageOfEntry } from '#lib/audit/pages.ts';
   import { phrases } from '#lib/audit/sentences.ts';
   import Verification from '#lib/audit/Verification.svelte';
@@ -26,13 +26,19 @@
   });
 
   async function check(): Promise<Finding> {
-    const { whole, entries: count, signedThrough, problem } = await dataOf(api.GET('/audit/verification'));
+    const {
+      whole,
+      entries: count,
+      signedThrough,
+      problem,
+      gaps,
+    } = await dataOf(api.GET('/audit/verification'));
     if (!whole) return { isSound: false, headline: 'The chain is broken.', detail: problem ?? '' };
     const signed = signedThrough > 0 ? `signed through #${signedThrough}` : 'none signed yet';
     return {
       isSound: true,
       headline: 'The chain is whole.',
-      detail: `${quantity(count)} entries, ${signed}.`,
+      detail: `${quantity(count)} entries, ${signed}. ${describeGaps(gaps)}`,
     };
   }
 </script>

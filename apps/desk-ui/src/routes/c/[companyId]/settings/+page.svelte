@@ -2,6 +2,7 @@
   import ProvidersPanel from '#lib/budgets/ProvidersPanel.svelte';
   import { useWorkspace } from '#lib/company/workspace.ts';
   import LimitSettings from '#lib/desk/LimitSettings.svelte';
+  import ExportPanel from '#lib/templates/ExportPanel.svelte';
   import LocalCodePanel from '#lib/workspaces/LocalCodePanel.svelte';
 
   const workspace = useWorkspace();
@@ -12,5 +13,5 @@
     {#if workspace.desk}<LimitSettings desk={workspace.desk} />{/if}
     <ProvidersPanel />
   </div>
-  <div class="stack"><LocalCodePanel /></div>
+  <div class="stack"><LocalCodePanel /><ExportPanel /></div>
 </div>

@@ -1,4 +1,4 @@
-// The time of one verdict as the portfolio grows. Run it with `npm run bench:gate`.
+// The time of one verdict as the portfolio grows.
 import { cpus, loadavg } from 'node:os';
 import { CENT, ONE } from '#base/money/index.ts';
 import { MarketBoard } from '#markets/board.ts';

@@ -1,28 +1,37 @@
-import { sql } from 'kysely';
 import { z } from 'zod';
 import { mulDiv, ONE, type Cash } from '#base/money/index.ts';
 import { DEFAULT_PRACTICE_SEED, DEFAULT_PRACTICE_SPEED } from '#connectors/practice/index.ts';
-import { cashInput, name, requiredText } from '#core/actions/fields.ts';
-import { invalidField, validate } from '#core/actions/validate.ts';
-import type { TemplateSection } from '#core/templates/template.ts';
+import { cashInput, requiredText } from '#core/actions/fields.ts';
+import { invalidField } from '#core/actions/validate.ts';
+import { readPart } from '#core/templates/read-part.ts';
 import { venues, type Venue } from '#markets/venues.ts';
 import { defaultGuards, defaultLimits, RiskState, type Posting } from '#risk/index.ts';
 import { defaultSizingSettings, executions } from '#strategies/trading/settings.ts';
 import { builtInManifest, builtInNames, editionOf } from '../strategies/edition.ts';
+import { SOURCE_BYTES_MAX } from '../strategies/load-file.ts';
+import { strategyName } from '../strategies/manifest.ts';
 import { paramsSchema } from '../strategies/view.ts';
 import { defaultFilters } from '../venues/default-selection.ts';
 import { settingsSchema, type VenueSettings } from '../venues/venue.ts';
-import { limitsSchema, sizingSchema, speed, type FeedSource } from './desk.ts';
-import { openDesk, type NewDesk, type NewVenue } from './open-desk.ts';
+import { limitsSchema, sizingSchema, speed, type FeedSource } from '../desks/desk.ts';
+import type { NewDesk, NewVenue } from '../desks/open-desk.ts';
 
-const strategyEntry = z.strictObject({
-  name: name.refine((given) => builtInNames.includes(given), `must be one of ${builtInNames.join(', ')}`),
-  execution: z.enum(executions).default('take'),
-  capital: cashInput.optional(),
-  params: paramsSchema.default({}),
-});
+const strategyEntry = z
+  .strictObject({
+    name: strategyName,
+    source: requiredText(SOURCE_BYTES_MAX)
+      .optional()
+      .describe('The file of a plug-in, which must give itself this name.'),
+    execution: z.enum(executions).default('take'),
+    capital: cashInput.optional(),
+    params: paramsSchema.default({}),
+  })
+  .refine(({ name, source }) => builtInNames.includes(name) === (source === undefined), {
+    path: ['name'],
+    error: `must be one of ${builtInNames.join(', ')}, or another name with a source`,
+  });
 
-const sectionSchema = z.strictObject({
+export const sectionSchema = z.strictObject({
   mode: z
     .enum(['replay', 'paper'], 'must be replay or paper: only going live makes a live desk')
     .default('replay'),
@@ -90,25 +99,23 @@ function splitEvenly(bankroll: Cash, among: readonly Venue[]): Posting[] {
   );
 }
 
-/** The desk that a template's section describes. */
-export async function readDeskSection(given: unknown): Promise<{ desk: NewDesk; warnings: string[] }> {
-  const section = validate(sectionSchema, given, ['desk']);
+/** The desk that a template's section describes, and the plug-ins that it is to get later. */
+export async function readDeskSection(
+  given: unknown,
+): Promise<{ desk: NewDesk; plugIns: Section['strategies']; warnings: string[] }> {
+  const section = readPart(sectionSchema, given, ['desk']);
   const { mode, bankroll } = section;
-  const roster = section.strategies.map((each, index) =>
-    editionOf(builtInManifest(each.name)!, null, each.params, `desk.strategies.${index}.params`),
+  const roster = section.strategies.flatMap((each, index) =>
+    each.source === undefined
+      ? editionOf(builtInManifest(each.name)!, null, each.params, `desk.strategies[${index}].params`)
+      : [],
   );
   const strategies = section.strategies
-    .filter(({ capital }) => capital !== 0)
+    .filter(({ capital, source }) => capital !== 0 && source === undefined)
     .map(({ params: _params, ...funded }) => funded);
   const { source, warnings } = await sourceOf(section);
   const connected = mode === 'paper' ? venuesOf(section) : [];
   const traded = connected.filter(({ settings }) => settings.use === 'trade').map(({ venue }) => venue);
-  for (const { venue, settings } of connected) {
-    if (URL.canParse(settings.endpoint))
-      warnings.push(
-        `The desk reaches ${venue} at ${settings.endpoint}, which is not the venue's own address.`,
-      );
-  }
   const desk = {
     ...{ mode, source, bankroll, strategies, roster },
     speed: section.speed ?? (source.kind === 'practice' ? DEFAULT_PRACTICE_SPEED : 1),
@@ -117,14 +124,5 @@ export async function readDeskSection(given: unknown): Promise<{ desk: NewDesk; 
     venues: connected,
     opening: splitEvenly(bankroll, traded.length > 0 ? traded : venues),
   };
-  return { desk, warnings };
+  return { desk, plugIns: section.strategies.filter((each) => each.source !== undefined), warnings };
 }
-
-export const deskSection: TemplateSection = {
-  name: 'desk',
-  isPresent: sql`exists (select from desks where company_id = companies.id)`,
-  async prepare(given) {
-    const { desk, warnings } = await readDeskSection(given);
-    return { warnings, apply: (change) => openDesk(change, desk) };
-  },
-};

@@ -1,4 +1,4 @@
-// The time to match 10,000 markets against 10,000. Run it with `npm run bench:pairs`.
+// The time to match 10,000 markets against 10,000.
 import { cpus, loadavg } from 'node:os';
 import { DAY_MS } from '#strategies/pairs/calendar.ts';
 import { rosters } from '#strategies/pairs/games/rosters.ts';

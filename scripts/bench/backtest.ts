@@ -1,11 +1,12 @@
 // A whole `vigil backtest` beside merely gunzipping and parsing its Kalshi tapes, and its memory at ten times
-// the input. Run it with `npm run bench:backtest -- [FOLDER]`.
+// the input.
 import { spawnSync } from 'node:child_process';
 import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, loadavg, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { packageRoot } from '#base/package-root.ts';
+import { vigilCommand } from './built-vigil.ts';
+import { kalshiTapes as folder } from './peers.ts';
 
 const ROUNDS = 7;
 const COPIES = 10;
@@ -76,10 +77,9 @@ function writeCopies(folder: string, tapes: readonly string[], into: string): vo
   writeFileSync(path.join(into, 'markets.csv'), [header, ...copied].join('\n'));
 }
 
-const folder = path.resolve(process.argv[2] ?? path.join(packageRoot, '../shared/data/tapes/kalshi-ws'));
 const tapes = globSync('*.ndjson.gz', { cwd: folder }).map((name) => path.join(folder, name));
 if (tapes.length === 0) {
-  console.error(`There are no .ndjson.gz tapes in ${folder}. Name a folder of them, with their markets.csv.`);
+  console.error(`There are no .ndjson.gz tapes in ${folder}.`);
   process.exit(1);
 }
 
@@ -88,7 +88,7 @@ try {
   const strategy = path.join(scratch, 'always-seventy.ts');
   writeFileSync(strategy, STRATEGY);
   const backtest = (recordings: string): Usage =>
-    measure(path.join(packageRoot, 'bin/vigil.js'), 'backtest', recordings, '--strategy', strategy, '--json');
+    measure(vigilCommand, 'backtest', recordings, '--strategy', strategy, '--json');
 
   const rounds = Array.from(
     { length: ROUNDS },
@@ -111,9 +111,6 @@ try {
   const { peakMb, cpuMs } = backtest(larger);
   console.log(
     `Peak memory: ${median(backtests, 'peakMb').toFixed(0)} MB, and ${peakMb.toFixed(0)} MB at ${COPIES} times the input (${cpuMs.toFixed(0)} ms of processor time)`,
-  );
-  console.log(
-    `${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}, Node ${process.versions.node}`,
   );
 } finally {
   rmSync(scratch, { recursive: true });

@@ -1,0 +1,50 @@
+import type { FastifyInstance } from 'fastify';
+import { authorize } from '#core/actions/authorize.ts';
+import { makeChange } from '#core/actions/change.ts';
+import { INSTANCE_CHAIN } from '#core/audit/chain.ts';
+import { writeCheckpoints } from '#core/audit/checkpoints.ts';
+import type { Core } from '#core/core.ts';
+import { BACKUP_ACTION } from '#core/instance/status.ts';
+import { rooms } from '../instance/rooms.ts';
+import type { Authenticate } from './authentication.ts';
+
+const BACKUP_PATH = '/api/v1/backup';
+/** A reader that has stalled keeps Postgres from clearing away old rows. */
+const STALL_MS_MAX = 120_000;
+
+function addRoute(app: FastifyInstance, core: Core, authenticate: Authenticate): void {
+  app.addContentTypeParser('application/x-www-form-urlencoded', (_request, _body, done) => done(null));
+  // A POST, since it is audited and no link on another site may set it off. The desk sends it from a form.
+  app.post(BACKUP_PATH, async (request, reply) => {
+    const caller = await authenticate(request);
+    await authorize(core, caller, 'operator', INSTANCE_CHAIN);
+    await makeChange(core, INSTANCE_CHAIN, caller, (change) =>
+      Promise.resolve(change.record(BACKUP_ACTION, { subject: 'instance:database' })),
+    );
+    await writeCheckpoints(core);
+    const { dumpDatabase } = await import('#core/backups/dump.ts');
+    const backup = await dumpDatabase(core.databaseUrl, core.keys, rooms);
+    reply.raw.setTimeout(STALL_MS_MAX, () => reply.raw.destroy());
+    const name = `vigil-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}.backup`;
+    return reply
+      .type('application/octet-stream')
+      .header('content-disposition', `attachment; filename="${name}"`)
+      .send(backup);
+  });
+}
+
+/** In a scope of its own, so that no other route takes a form. */
+export function addBackupRoute(app: FastifyInstance, core: Core, authenticate: Authenticate): void {
+  void app.register((scope) => Promise.try(addRoute, scope, core, authenticate));
+}
+
+export const backupPaths = {
+  [BACKUP_PATH]: {
+    post: {
+      summary: 'Download a backup of every company, without the secret key. For the operator',
+      responses: {
+        200: { description: 'For `vigil restore`.', content: { 'application/octet-stream': {} } },
+      },
+    },
+  },
+};

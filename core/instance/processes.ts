@@ -1,0 +1,82 @@
+import { hostname } from 'node:os';
+import { sql, type Generated } from 'kysely';
+import { Refusal } from '#base/errors.ts';
+import { repeat, type Stoppable } from '#base/repeat.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Core } from '../core.ts';
+
+const REPORT_EVERY_MS = 5_000;
+export const isAlive = sql<boolean>`seen_at > now() - interval '15 seconds'`;
+
+interface Duties {
+  readonly id: string;
+  readonly kind: 'server' | 'worker';
+  readonly roles: string[];
+}
+
+declare module '#base/database/database.ts' {
+  interface Tables {
+    processes: Duties & {
+      host: string;
+      pid: number;
+      version: string;
+      keyId: string;
+      startedAt: Date;
+      seenAt: Generated<Date>;
+    };
+  }
+}
+
+/** With two keys, each process would find the other's stored keys unreadable and its checkpoints forged. */
+export async function refuseOtherKey({ db, keys }: Core, ownId: string): Promise<void> {
+  const other = await db
+    .selectFrom('processes')
+    .select(['kind', 'host'])
+    .where(isAlive)
+    .where('id', '!=', ownId)
+    .where('keyId', '!=', keys.id)
+    .executeTakeFirst();
+  if (other)
+    throw new Refusal(
+      'conflict',
+      `The ${other.kind} on ${other.host} uses this database with another secret key. Give every process the same VIGIL_SECRET_KEY.`,
+    );
+}
+
+/** Keeps this process in the instance's status. One that dies stays listed as lost for an hour. */
+export async function reportProcess({ db, keys, log }: Core, duties: Duties): Promise<Stoppable> {
+  const own = {
+    ...duties,
+    host: hostname(),
+    pid: process.pid,
+    version: manifest.version,
+    keyId: keys.id,
+    startedAt: new Date(),
+  };
+  async function report(): Promise<void> {
+    await db
+      .with('forgotten', (query) =>
+        query
+          .deleteFrom('processes')
+          .where('id', '!=', own.id)
+          .where('seenAt', '<', sql<Date>`now() - interval '1 hour'`),
+      )
+      .insertInto('processes')
+      .values(own)
+      .onConflict((conflict) => conflict.column('id').doUpdateSet({ ...own, seenAt: sql`now()` }))
+      .execute();
+  }
+  await report();
+  const reporting = repeat(log, 'reporting this process', REPORT_EVERY_MS, report);
+  return {
+    async stop() {
+      await reporting.stop();
+      // Without its database it will be listed as lost, which is no reason to fail a shutdown.
+      await db
+        .deleteFrom('processes')
+        .where('id', '=', own.id)
+        .execute()
+        .catch(() => undefined);
+    },
+  };
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['scripts/install/*.test.ts'],
+    reporters: ['verbose'],
+    testTimeout: 600_000,
+    expect: { poll: { timeout: 60_000, interval: 250 } },
+  },
+});
