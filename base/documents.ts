@@ -1,3 +1,4 @@
+import type { ParsedNode } from 'yaml';
 import { Refusal } from './errors.ts';
 
 const NESTING_MAX = 20;
@@ -71,9 +72,12 @@ export async function parseYaml(name: string, text: string): Promise<unknown> {
   visit(document, {
     Map(_key, { items }) {
       const seen = new Set<string>();
-      for (const key of items.map((item) => String(item.key))) {
-        if (seen.has(key))
-          throw new Refusal('invalid_input', `${name}: ${JSON.stringify(key.slice(0, 80))} is given twice.`);
+      for (const item of items) {
+        const key = String(item.key);
+        if (seen.has(key)) {
+          const line = text.slice(0, (item.key as Partial<ParsedNode> | null)?.range?.[0]).split('\n').length;
+          throw new Refusal('invalid_input', `${name}, line ${line}: ${JSON.stringify(key.slice(0, 80))} is given twice.`);
+        }
         seen.add(key);
       }
     },

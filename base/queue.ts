@@ -127,7 +127,9 @@ async function openOnRedis(url: string, log: Log): Promise<Queues> {
 }
 
 async function openOnPostgres(url: string, log: Log): Promise<Queues> {
-  const pool = createPool(url, log, { max: POSTGRES_POOL_SIZE, options: '-c search_path=bullmq,public' });
+  // A job that a crash loses is made again from its wake, so the queue need not wait for the disk.
+  const options = '-c search_path=bullmq,public -c synchronous_commit=off';
+  const pool = createPool(url, log, { max: POSTGRES_POOL_SIZE, options });
   // Every queue and worker listens for the pool's errors.
   pool.setMaxListeners(0);
   const client = await pool.connect();

@@ -24,7 +24,7 @@ describeNeeding(['chromium'], 'an operator in a browser', () => {
     const page = await browser.newPage();
     await page.goto(await signInLink(vigil.api));
     const main = page.getByRole('main');
-    await expectText(main, /No company yet .* vigil import prediction-market-fund/);
+    await expectText(main, /No company yet .* Prediction Market Fund/);
     const empty = main.getByRole('group').filter({ hasText: 'Or start an empty company' });
     await empty.locator('summary').click();
     await submit(empty, { Name: 'Almanac', Mission: 'Write things down.' }, 'Create company');
@@ -32,7 +32,7 @@ describeNeeding(['chromium'], 'an operator in a browser', () => {
     await expectText(main, /^Almanac Write things down\. .* This company has no agents yet\./);
     await expectText(
       page.getByRole('navigation'),
-      /^Overview Inbox Org chart Tickets Messages Goals Skills Costs Audit trail Settings$/,
+      /^Overview Inbox Org chart Tickets Messages Goals Skills Costs Audit trail Settings Instance$/,
     );
     await page.goto(`${page.url()}/markets`);
     await expectText(main, 'This company does not trade');

@@ -22,10 +22,8 @@ describeNeeding(['chromium'], 'an operator in the browser', () => {
   const browser = useBrowser();
 
   test('imports the fund with a bankroll, and exports it', async () => {
-    const page = await browser.newPage(monitor);
+    const page = await browser.newPage({ ...monitor, failing: /400.*preview/ });
     await page.goto(await signInLink(vigil.api));
-    await button(page, 'Choose Prediction Market Fund').waitFor();
-    await page.screenshot({ path: '/tmp/scratch/op1.png' }); // SHOT
     await button(page, 'Choose Prediction Market Fund').click();
     const dialog = page.getByRole('dialog');
     await submit(dialog, { Name: 'Small fund', Bankroll: 'lots' }, 'Preview');
@@ -34,7 +32,6 @@ describeNeeding(['chromium'], 'an operator in the browser', () => {
     await submit(dialog, { Bankroll: '750' }, 'Preview');
     await expectText(dialog, /Small fund.*Quant.*750/);
     await expectUsable(page);
-    await page.screenshot({ path: '/tmp/scratch/op2.png' }); // SHOT
     expect(await vigil.api.list('/companies')).toEqual([]);
     await button(dialog, 'Import').click();
 
@@ -67,7 +64,6 @@ describeNeeding(['chromium'], 'an operator in the browser', () => {
     await button(page, 'Preview').click();
     await expectText(page.getByRole('dialog'), 'echo <b>hello</b>');
     await expectUsable(page);
-    await page.screenshot({ path: '/tmp/scratch/op3.png' }); // SHOT
     await button(page, 'Import').click();
 
     await goTo(page, 'Inbox');
@@ -88,7 +84,6 @@ describeNeeding(['chromium'], 'an operator in the browser', () => {
       await goTo(page, 'Instance');
       await expectText(page.locator('main'), /All is well\..*Server on.*Every audit chain is whole/);
       await expectUsable(page);
-      await page.screenshot({ path: `/tmp/scratch/op${device.viewport.width}.png` }); // SHOT
 
       await button(panel(page, 'Tokens that came back with a restore'), 'Confirm').click();
       await expect.poll(async () => (await vigil.api.withToken(token).send('GET', '/me')).status).toBe(200);

@@ -73,10 +73,6 @@ describeNeeding(['chromium'], 'every page', () => {
               .soft(await page.locator('main b, main img[src=x], main [role=alert]').allInnerTexts(), route)
               .toEqual([]);
             if ((await page.getByRole('main').innerText()).includes(MARKUP)) showingMarkup++;
-            if (process.env.SHOTS)
-              await page.screenshot({
-                path: `${process.env.SHOTS}/${screen.viewport.width}${route.replace('/c/[companyId]', '').replaceAll(/\W+/g, '_')}.png`,
-              }); // SHOT
           }
           expect(showingMarkup).toBeGreaterThan(5);
         }),

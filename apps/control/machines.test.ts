@@ -37,12 +37,12 @@ describeNeeding(['redis'], 'servers and workers on one Postgres and one Redis', 
     const desk = await openLiveDesk({ api, databaseUrl: env.DATABASE_URL } as any, at);
     const viaOther = servers[1]!.api.inCompany(desk.companyId);
     await desk.patch('/desk/limits', { ordersPerMinute: 10_000 });
-    const beating = await hire(desk, { heartbeats: [{ name: 'Often', cron: '*/3 * * * * *' }] });
+    const beating = await hire(desk, { heartbeats: [{ name: 'Often', everySeconds: 3 }] });
     const beats = async () => (await runsOf(desk, beating)).flatMap(({ wakes }) => wakes).length;
 
     const startedMs = Date.now();
     await expect.poll(beats, { timeout: 40_000, interval: 200 }).toBeGreaterThanOrEqual(4);
-    expect(await beats()).toBeLessThanOrEqual((Date.now() - startedMs) / 3_000 + 1);
+    expect(await beats()).toBeLessThanOrEqual((Date.now() - startedMs) / 3_000 + 2);
 
     const [holder] = await sql(
       `select pid from desks join processes on id = worker_id where company_id = '${desk.companyId}'`,

@@ -2,6 +2,7 @@ import { CamelCasePlugin, Kysely, PostgresDialect, type ColumnType } from 'kysel
 import pg from 'pg';
 import { codeOf, messageOf } from '../errors.ts';
 import type { Log } from '../log.ts';
+import { prepareRepeats } from './prepared.ts';
 
 /** Each room adds the tables that it owns, by declaration merging. */
 export interface Tables {}
@@ -36,7 +37,7 @@ export function createPool(url: string, log: Log, config: pg.PoolConfig = {}): p
   // An error event that nobody listens to would end the process. The query in flight reports it anyway.
   const noteLoss = (error: Error): void => log.debug({ err: error }, 'a database connection was lost');
   pool.on('error', noteLoss);
-  pool.on('connect', (client) => client.on('error', noteLoss));
+  pool.on('connect', (client) => prepareRepeats(client.on('error', noteLoss)));
   return pool;
 }
 

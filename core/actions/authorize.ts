@@ -1,3 +1,4 @@
+import { shareRead } from '#base/database/gather.ts';
 import { Refusal } from '#base/errors.ts';
 import type { Core } from '../core.ts';
 import { isManager } from '../governance/org-chart.ts';
@@ -8,12 +9,13 @@ import { notFound, type InCompany } from './lookup.ts';
 import { can, type AccessLevel, type Permission } from './permissions.ts';
 
 export async function accessLevelOf({ db, companyId }: InCompany, personId: string): Promise<AccessLevel> {
-  const member = await db
+  const member = await shareRead(db, `member ${companyId} ${personId}`, () => db
     .selectFrom('members')
     .select('level')
     .where('companyId', '=', companyId)
     .where('personId', '=', personId)
-    .executeTakeFirstOrThrow(notFound('company'));
+    .executeTakeFirst());
+  if (!member) throw notFound('company')();
   return member.level;
 }
 

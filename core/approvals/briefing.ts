@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { inline, shorten } from '../briefing/quote.ts';
 import type { BriefingSection } from '../briefing/section.ts';
 import type { Approval } from './approval.ts';
@@ -21,6 +22,7 @@ function outcomeOf({ status, decidedBy, reason }: Pick<Approval, 'status' | 'dec
 export const requestsSection: BriefingSection = {
   name: 'requests',
   title: 'Your requests to the board',
+  onlyIf: sql`exists (select from approvals where asker_id = me.id)`,
   async read({ db, actor, since }) {
     const from = new Date(Math.min(since?.getTime() ?? 0, Date.now() - REMINDER_MS));
     const requests = await db

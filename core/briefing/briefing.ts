@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { z } from 'zod';
 import type { AgentActor } from '../actions/actor.ts';
 import type { Runtime } from '../agents/runtime.ts';
@@ -30,13 +31,14 @@ export const briefingText = ({ instructions, situation }: Briefing): string =>
 
 export async function composeBriefing(core: Core, { actor, wakes, ticketId }: BriefedRun): Promise<Briefing> {
   const { db } = core;
-  const facts = await readFacts(db, actor.id);
+  const all = [...core.registry.briefingSections.values()];
+  const facts = await readFacts(db, actor.id, all.map(({ onlyIf = sql<boolean>`true` }) => onlyIf));
   const context = { core, db, companyId: actor.companyId, actor, ticketId, since: facts.since ?? undefined };
   const [focus, ...sections] = await Promise.all([
     ticketId === null ? [] : readTicketFacts(db, ticketId).then((ticket) => ticketParts(ticketId, ticket)),
-    ...[...core.registry.briefingSections.values()].map(async (section) => ({
+    ...all.map(async (section, index) => ({
       ...section,
-      items: await section.read(context),
+      items: facts.holds[index] ? await section.read(context) : [],
     })),
   ]);
   const registered = (stable: boolean): Part[] =>

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import type { Db } from '#base/database/database.ts';
 import type { ActorRef } from '../actions/actor.ts';
 
@@ -25,6 +25,8 @@ export interface Facts {
   readonly tickets: TicketLine[];
   readonly notes: { title: string; text: string }[];
   readonly since: Date | null;
+  /** Whether each of the given conditions holds. */
+  readonly holds: boolean[];
 }
 
 export interface TicketFacts {
@@ -40,9 +42,9 @@ export interface TicketFacts {
 }
 
 /** One statement, because every run of a program pays for it. */
-export async function readFacts(db: Db, agentId: string): Promise<Facts> {
+export async function readFacts(db: Db, agentId: string, conditions: readonly RawBuilder<boolean>[]): Promise<Facts> {
   const { rows } = await sql<Facts>`
-    select title, job_description, goal_id,
+    select title, job_description, goal_id, array[${sql.join(conditions)}]::boolean[] as holds,
       (select to_json(found) from (
         select name, mission, strategy from companies where id = me.company_id) found) as company,
       (select to_json(found) from (select id, name from agents where id = me.reports_to) found) as manager,

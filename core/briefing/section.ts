@@ -1,3 +1,4 @@
+import type { RawBuilder } from 'kysely';
 import type { Context } from '../actions/action.ts';
 import type { AgentActor } from '../actions/actor.ts';
 
@@ -21,6 +22,8 @@ export interface BriefingSection {
   readonly stable?: boolean;
   /** In characters. 8,000 when left out. */
   readonly lengthMax?: number;
+  /** A condition on the agent's row, `me`. When it is false the section is empty, and costs no query. */
+  readonly onlyIf?: RawBuilder<boolean>;
   /** Most needed first, since what does not fit is left out. It changes nothing. */
   read(context: BriefingContext): Promise<readonly BriefingItem[]>;
 }

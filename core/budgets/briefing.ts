@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { BriefingSection } from '../briefing/section.ts';
 import { describeAmount, isLow, units } from './budget.ts';
 import { agentSpend, agentTokens } from './spend.ts';
@@ -5,6 +6,7 @@ import { agentSpend, agentTokens } from './spend.ts';
 export const budgetSection: BriefingSection = {
   name: 'budget',
   title: 'Your budget',
+  onlyIf: sql`coalesce(me.monthly_budget, me.monthly_tokens) is not null`,
   async read({ db, actor }) {
     const { monthlyBudget, monthlyTokens, spent, tokens } = await db
       .selectFrom('agents')

@@ -23,6 +23,7 @@ function itemOf(message: Message & { isNew: boolean }, agentId: string): Briefin
 export const messagesSection: BriefingSection = {
   name: 'messages',
   title: 'Messages',
+  onlyIf: sql`exists (select from messages where to_id = me.id) or exists (select from messages where from_id = me.id)`,
   lengthMax: 16_000,
   async read({ db, actor, since = new Date(0) }) {
     // One that was still committing as the last run began is older than that run, and known by its wake.

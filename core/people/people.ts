@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { newToken, sha256Hex } from '#base/crypto/hash.ts';
 import type { Db } from '#base/database/database.ts';
+import { shareRead } from '#base/database/gather.ts';
 import { Refusal } from '#base/errors.ts';
 import { newId } from '#base/ids.ts';
 import { systemActor, type Caller, type PersonActor } from '../actions/actor.ts';
@@ -99,12 +100,13 @@ export function endSession(core: Core, token: string): Promise<void> {
 export async function callerWithToken(db: Db, token: string): Promise<Caller | undefined> {
   const agent = token.startsWith(RUN_TOKEN_PREFIX) ? await agentWithRunToken(db, token) : undefined;
   if (agent) return agent;
-  const holder = await db
+  const tokenHash = sha256Hex(token);
+  const holder = await shareRead(db, `token ${tokenHash}`, () => db
     .selectFrom('apiTokens')
     .innerJoin('people', 'people.id', 'apiTokens.personId')
     .select(['people.id', 'people.name', 'operator', 'confirmed'])
-    .where('tokenHash', '=', sha256Hex(token))
-    .executeTakeFirst();
+    .where('tokenHash', '=', tokenHash)
+    .executeTakeFirst());
   if (!holder) return undefined;
   const { confirmed, ...person } = holder;
   if (confirmed) return { kind: 'person', ...person };

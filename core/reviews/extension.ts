@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { BriefingSection } from '../briefing/section.ts';
 import type { Extension } from '../registry.ts';
 import { createReview, listDueSteps, listReviews, listSuccessions } from './actions.ts';
@@ -16,6 +17,7 @@ const advice: Record<Step['step'], (step: Step) => string> = {
 const reviewSection: BriefingSection = {
   name: 'reviews',
   title: 'Reviews',
+  onlyIf: sql`exists (select from agents where reports_to = me.id)`,
   async read(context) {
     return (await dueSteps(context)).map((due) => ({ text: `${advice[due.step](due)} ${due.evidence}` }));
   },

@@ -1,5 +1,7 @@
-import { lstat, mkdir, rm, writeFile } from 'node:fs/promises';
+import { lstatSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { sql } from 'kysely';
 import type { InCompany } from '../actions/lookup.ts';
 import type { BriefingSection } from '../briefing/section.ts';
 import { filesOf, skillsOf } from './library.ts';
@@ -13,7 +15,7 @@ async function clearTheWay(home: string, folder: string): Promise<void> {
   let reached = home;
   for (const step of folder.split('/')) {
     reached = path.join(reached, step);
-    const found = await lstat(reached).catch(() => undefined);
+    const found = lstatSync(reached, { throwIfNoEntry: false });
     if (!found) return;
     if (!found.isDirectory()) break;
   }
@@ -42,6 +44,7 @@ export async function writeSkills(
 export const skillsSection: BriefingSection = {
   name: 'skills',
   title: 'Your skills',
+  onlyIf: sql`exists (select from agent_skills where agent_id = me.id)`,
   stable: true,
   lengthMax: 12_000,
   async read(context) {

@@ -82,7 +82,7 @@ test('the published schema is the served one, and fits every bundled template an
   const file = path.join(packageRoot, 'docs/template.schema.json');
   await expect(`${JSON.stringify(served, undefined, 2)}\n`).toMatchFileSnapshot(file);
   const fits = new Ajv2020({ strict: false, validateFormats: false }).compile(
-    JSON.parse(readFileSync(file, 'utf8')),
+    served,
   );
   for (const name of await bundledNames())
     expect(fits(await loadBundled(name)), JSON.stringify(fits.errors)).toBe(true);

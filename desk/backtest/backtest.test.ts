@@ -23,7 +23,7 @@ const secondsOf = (inputs) => inputs.map(({ now }) => (now - START_MS) / 1_000);
 const dayOf = ({ market }) => Number(market.id.slice('kalshi:D'.length));
 
 test("its terms are the fund's", () => {
-  expect(parseDecimal(template.desk.bankroll)).toBe(fund.bankroll);
+  expect(parseDecimal(template.inputs[0]!.default)).toBe(fund.bankroll);
   expect(template.desk.sizing).toBeUndefined();
   const limits = Object.entries(fund.limits).map(([name, share]) => [name, formatRate(share)]);
   expect(Object.fromEntries(limits)).toMatchObject(template.desk.limits);

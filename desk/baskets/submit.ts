@@ -6,10 +6,10 @@ import { cashInput, clientId, id, requiredText, sizeInput } from '#core/actions/
 import { clientIdReused, hashOfInput } from '#core/actions/idempotency.ts';
 import { invalidField } from '#core/actions/validate.ts';
 import { authoredBy } from '../authorship.ts';
-import { readDesk } from '../desks/desk.ts';
+import { requireDesk } from '../desks/desk.ts';
 import { tellEngine } from '../engine/inbox.ts';
 import { canOnDesk } from '../permissions.ts';
-import { awaitVerdict } from '../proposals/await-verdict.ts';
+import { awaitVerdict, type Queued } from '../proposals/await-verdict.ts';
 import { basketSchema, readBasket } from './basket.ts';
 import { checkLegs, haveSameLegs, legInputs, spansVenues } from './legs.ts';
 
@@ -42,7 +42,7 @@ async function ideaBehind(
 }
 
 /** Stores the basket, unless it is a repeat. Either way it gives the one stored id. */
-async function enqueue(context: Context, input: NewBasket): Promise<string> {
+async function enqueue(context: Context, input: NewBasket): Promise<Queued> {
   const { companyId } = context;
   const inputHash = hashOfInput(input);
   const row = { ...authoredBy(context), ...input, ...(await ideaBehind(context, input)), inputHash };
@@ -56,7 +56,7 @@ async function enqueue(context: Context, input: NewBasket): Promise<string> {
     if (basket) await tellEngine({ db, companyId }, { kind: 'basket-proposed', basketId: basket.id });
     return basket;
   });
-  if (added) return added.id;
+  if (added) return { id: added.id, isNew: true };
 
   const first = await context.db
     .selectFrom('baskets')
@@ -64,7 +64,7 @@ async function enqueue(context: Context, input: NewBasket): Promise<string> {
     .where((each) => each.and({ companyId, clientId: input.clientId }))
     .executeTakeFirstOrThrow(() => new Refusal('conflict', 'ideaId: this idea already has a basket'));
   if (first.inputHash !== inputHash) throw clientIdReused(input.clientId);
-  return first.id;
+  return { id: first.id, isNew: false };
 }
 
 export const submitBasket = defineHandoff({
@@ -79,8 +79,7 @@ export const submitBasket = defineHandoff({
     checkLegs(input);
     if (spansVenues(input.legs) && input.payout > ONE)
       throw invalidField('payout', 'may be at most 1 for a pair across venues');
-    await readDesk(context);
-    const basketId = await enqueue(context, input);
-    return awaitVerdict(context, 'basket', basketId, readBasket);
+    await requireDesk(context);
+    return awaitVerdict(context, 'basket', () => enqueue(context, input), readBasket);
   },
 });

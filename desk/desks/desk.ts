@@ -1,6 +1,7 @@
 import { sql, type Selectable } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '#base/database/database.ts';
+import { shareRead } from '#base/database/gather.ts';
 import { Refusal } from '#base/errors.ts';
 import { ONE } from '#base/money/index.ts';
 import { cash, priceInput, rate, shareInput, time } from '#core/actions/fields.ts';
@@ -108,6 +109,10 @@ export type Desk = z.output<typeof deskSchema>;
 export type StoredDesk = Selectable<Tables['desks']> & { limits: Limits & Guards; running: boolean };
 
 export const noDesk = (): Refusal => new Refusal('not_found', 'This company has no trading desk.');
+
+export async function requireDesk({ db, companyId }: InCompany): Promise<void> {
+  await shareRead(db, `desk ${companyId}`, () => db.selectFrom('desks').select('mode').where('companyId', '=', companyId).executeTakeFirstOrThrow(noDesk));
+}
 
 export function readDesk({ db, companyId }: InCompany): Promise<StoredDesk> {
   return db

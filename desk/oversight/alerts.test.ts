@@ -53,7 +53,11 @@ test('a dead feed is told of once it has lasted, only once, and again when it is
     (await company.get('/desk/health')).feeds.find(({ kind }) => kind === 'venue')?.isDown;
   await expect.poll(isDown).toBe(false);
   const { url } = await serve((_request, response) => response.writeHead(503).end());
+  const epoch = () => query(vigil, `select epoch from desks where company_id = '${company.companyId}'`);
+  const before = await epoch();
   await company.patch('/venues/kalshi', { endpoint: url });
+  // Between two engines it is the engine that is down, and not the venue.
+  await expect.poll(epoch).not.toEqual(before);
   await expect.poll(isDown).toBe(true);
   await watchTroubles(vigil.instance.core);
   expect([channel.posts, (await channel.state()).waiting]).toEqual([[], 0]);

@@ -1,6 +1,7 @@
 import type { Selectable } from 'kysely';
 import { z } from 'zod';
 import type { Tables } from '#base/database/database.ts';
+import { gather } from '#base/database/gather.ts';
 import { cash, id, time } from '#core/actions/fields.ts';
 import { notFound, type InCompany } from '#core/actions/lookup.ts';
 import { verdictStatuses } from '#risk/index.ts';
@@ -71,11 +72,15 @@ export async function readProposal(
   { db, companyId }: InCompany,
   proposal: { id: string },
 ): Promise<Proposal> {
-  const row = await db
-    .selectFrom('proposals')
-    .selectAll()
-    .select(proposalTitle)
-    .where((each) => each.and({ companyId, id: proposal.id }))
-    .executeTakeFirstOrThrow(notFound('proposal'));
+  const rows = await gather(db, `proposals ${companyId}`, proposal.id, (ids) =>
+    db
+      .selectFrom('proposals')
+      .selectAll()
+      .select(proposalTitle)
+      .where((each) => each('id', '=', each.fn.any(each.val(ids))))
+      .execute(),
+  );
+  const row = rows.find((each) => each.id === proposal.id.toLowerCase() && each.companyId === companyId);
+  if (!row) throw notFound('proposal')();
   return proposalOf(row);
 }

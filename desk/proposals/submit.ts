@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { gather } from '#base/database/gather.ts';
 import { Refusal } from '#base/errors.ts';
 import { defineHandoff, type Context } from '#core/actions/action.ts';
 import { clientId, id, priceInput, requiredText, sizeInput, time } from '#core/actions/fields.ts';
@@ -7,11 +8,11 @@ import { clientIdReused, hashOfInput } from '#core/actions/idempotency.ts';
 import { invalidField } from '#core/actions/validate.ts';
 import { orderTypes, outcomes, rests, sides } from '#markets/order.ts';
 import { authoredBy } from '../authorship.ts';
-import { readDesk } from '../desks/desk.ts';
+import { requireDesk } from '../desks/desk.ts';
 import { ringEngine } from '../engine/inbox.ts';
 import { marketId } from '../market-data/market-view.ts';
 import { canOnDesk } from '../permissions.ts';
-import { awaitVerdict } from './await-verdict.ts';
+import { awaitVerdict, type Queued } from './await-verdict.ts';
 import { proposalSchema, readProposal } from './proposal.ts';
 
 const newProposalSchema = z.strictObject({
@@ -52,17 +53,20 @@ async function forecastBehind(
 }
 
 /** Stores the proposal, unless it is a repeat. Either way it gives the one stored id. */
-async function enqueue(context: Context, input: z.output<typeof newProposalSchema>): Promise<string> {
+async function enqueue(context: Context, input: z.output<typeof newProposalSchema>): Promise<Queued> {
   const { db, companyId } = context;
   const inputHash = hashOfInput(input);
   const forecast = await forecastBehind(context, input);
-  const added = await db
-    .insertInto('proposals')
-    .values({ ...authoredBy(context), ...input, ...forecast, inputHash })
-    .onConflict((conflict) => conflict.doNothing())
-    .returning(['id', ringEngine(companyId).as('rung')])
-    .executeTakeFirst();
-  if (added) return added.id;
+  const row = { ...authoredBy(context), ...input, ...forecast, inputHash };
+  const added = await gather(db, `proposing ${companyId}`, row, (rows) =>
+    db
+      .insertInto('proposals')
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing())
+      .returning(['id', ringEngine(companyId).as('rung')])
+      .execute(),
+  );
+  if (added.some((each) => each.id === row.id)) return { id: row.id, isNew: true };
 
   const first = await db
     .selectFrom('proposals')
@@ -72,7 +76,7 @@ async function enqueue(context: Context, input: z.output<typeof newProposalSchem
       () => new Refusal('conflict', 'forecastId: this forecast already has a proposal'),
     );
   if (first.inputHash !== inputHash) throw clientIdReused(input.clientId);
-  return first.id;
+  return { id: first.id, isNew: false };
 }
 
 export const submitProposal = defineHandoff({
@@ -90,8 +94,8 @@ export const submitProposal = defineHandoff({
         rests(input.type) ? 'is required for a resting order' : 'is only for a resting order',
       );
     }
-    await readDesk(context);
+    await requireDesk(context);
 
-    return awaitVerdict(context, 'proposal', await enqueue(context, input), readProposal);
+    return awaitVerdict(context, 'proposal', () => enqueue(context, input), readProposal);
   },
 });

@@ -17,7 +17,8 @@ test('metrics tell of queues, feeds, orders, denials and spend, and their token 
   const desk = await openLiveDesk(vigil, at);
   await trade(desk, order(at.market, 10, { price: '0.52' }));
   const [{ code }] = (await desk.post('/proposals', order(at.market, 900_000, { price: '0.52' }))).denials;
-  await (await runningAgent(vigil, desk)).api.post('/costs', { amount: '1.25', description: 'A call' });
+  const { api, agentId } = await runningAgent(vigil, desk);
+  await api.post('/costs', { clientId: 'one', agentId, amount: '1.25', description: 'A call' });
 
   const company = `company="${desk.companyId}"`;
   const lines = (await (await scrape(SCRAPER)).text()).split('\n');

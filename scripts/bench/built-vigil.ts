@@ -42,7 +42,7 @@ export class BuiltVigil implements AsyncDisposable {
 
   /** Without a PATH it finds no bubblewrap, and so confines nothing. */
   async start({ confined = true } = {}): Promise<void> {
-    this.#child = spawn(process.execPath, [...(process.env.BENCH_NODE_FLAGS?.split(' ') ?? []), vigilCommand, 'start', '--empty', `--port=${PORT}`, '--data-dir', this.dataDir], {
+    this.#child = spawn(process.execPath, [vigilCommand, 'start', '--empty', `--port=${PORT}`, '--data-dir', this.dataDir], {
       env: { PATH: confined ? '/usr/bin:/bin' : this.folder, HOME: this.folder, VIGIL_ADMIN_TOKEN: this.#token },
       stdio: ['ignore', 'ignore', 'pipe'],
     });

@@ -57,14 +57,14 @@ async function runsPerSecond(vigil: BuiltVigil): Promise<number> {
 }
 
 export async function benchCore(): Promise<void> {
-  const paperclip = process.env.BENCH_ALONE ? undefined : measurePaperclip();
+  const paperclip = measurePaperclip();
   const tell = (figure: string, value: number, name: keyof CoreFigures): void => report(figure, value, paperclip && ['Paperclip', paperclip[name]]);
 
   await using vigil = new BuiltVigil();
   await vigil.start();
   await vigil.stop();
   tell('Second start, ms', await timeMs(() => vigil.start()), 'secondStartMs');
-  await sleep(process.env.BENCH_ALONE ? 1_000 : 30_000);
+  await sleep(30_000);
   tell('Idle memory, MiB', treeMiB(vigil.pid), 'idlePssMiB');
   tell('Wake, confined, ms', await wakeMs(vigil), 'wakeP50Ms');
   tell('Runs a second, confined', await runsPerSecond(vigil), 'runsPerSecond');

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { accessSync, constants, lstatSync, mkdirSync, opendirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ProcessTree } from '#base/confinement/index.ts';
 import { isLocal } from '#core/agents/runtime.ts';
@@ -37,6 +37,21 @@ export function workspaceFor({ machine, run: { actor, ticketId } }: Assignment):
   return { home, cwd: ticketId ? makeFolder(workFolder(machine.dataDir, { companyId, ticketId })) : home };
 }
 
+const BRIEFING_FILE = 'briefing.md';
+
+/** The usual case, which needs no walk of a tree. */
+function holdsOnly(folder: string, file: string): boolean {
+  try {
+    if (!lstatSync(folder).isDirectory()) return false;
+    using entries = opendirSync(folder);
+    const first = entries.readSync();
+    accessSync(folder, constants.W_OK | constants.X_OK);
+    return first?.name === file && first.isFile() && entries.readSync() === null;
+  } catch {
+    return false;
+  }
+}
+
 /** Puts the run's briefing and the agent's skills in its home, and gives the variables that name them. */
 async function deliver(
   { core, run: { actor } }: Assignment,
@@ -47,10 +62,11 @@ async function deliver(
   if (briefing !== undefined) {
     const folder = path.join(home, '.vigil');
     // The agent may have left a link here, which would lead our write out of its home.
-    await removeFolder(folder);
-    await mkdir(folder);
-    env.VIGIL_BRIEFING = path.join(folder, 'briefing.md');
-    await writeFile(env.VIGIL_BRIEFING, briefing, { flag: 'wx' });
+    if (!holdsOnly(folder, BRIEFING_FILE)) await removeFolder(folder);
+    mkdirSync(folder, { recursive: true });
+    env.VIGIL_BRIEFING = path.join(folder, BRIEFING_FILE);
+    rmSync(env.VIGIL_BRIEFING, { force: true });
+    writeFileSync(env.VIGIL_BRIEFING, briefing, { flag: 'wx' });
   }
   const skills = await writeSkills({ db: core.db, companyId: actor.companyId }, actor.id, home, skillsFolder);
   if (skills > 0) env.VIGIL_SKILLS = path.join(home, skillsFolder);

@@ -142,6 +142,7 @@ describeNeeding(['bubblewrap'], 'where code can be confined', () => {
     expect(await vigil.api.get('/machine')).toEqual({
       confinement: { available: true, reason: null },
       localCodeBar: null,
+      publicUrl: null,
     });
   });
 });

@@ -57,7 +57,7 @@ test('a live desk comes back whole on another machine, and does nothing that it 
     url: 'http://127.0.0.1:9/v1',
     ownNetwork: true,
   });
-  const paid = await hire(old, { runtime: { ...shell('true'), provider: 'local' } });
+  const paid = await hire(old, { runtime: { ...shell('true'), provider: 'local', model: 'gpt-5' } });
   const run = await runningAgent(vigil, old);
   const { token, id: tokenId } = await vigil.api.post('/tokens', { name: 'A script' });
   const [journal, fills] = [await old.list('/ledger'), await old.list('/fills')];

@@ -12,9 +12,8 @@ const BACKUP_PATH = '/api/v1/backup';
 /** A reader that has stalled keeps Postgres from clearing away old rows. */
 const STALL_MS_MAX = 120_000;
 
-function addRoute(app: FastifyInstance, core: Core, authenticate: Authenticate): void {
-  app.addContentTypeParser('application/x-www-form-urlencoded', (_request, _body, done) => done(null));
-  // A POST, since it is audited and no link on another site may set it off. The desk sends it from a form.
+export function addBackupRoute(app: FastifyInstance, core: Core, authenticate: Authenticate): void {
+  // A POST, since it is audited and no link on another site may set it off.
   app.post(BACKUP_PATH, async (request, reply) => {
     const caller = await authenticate(request);
     await authorize(core, caller, 'operator', INSTANCE_CHAIN);
@@ -31,11 +30,6 @@ function addRoute(app: FastifyInstance, core: Core, authenticate: Authenticate):
       .header('content-disposition', `attachment; filename="${name}"`)
       .send(backup);
   });
-}
-
-/** In a scope of its own, so that no other route takes a form. */
-export function addBackupRoute(app: FastifyInstance, core: Core, authenticate: Authenticate): void {
-  void app.register((scope) => Promise.try(addRoute, scope, core, authenticate));
 }
 
 export const backupPaths = {

@@ -128,6 +128,7 @@ describe('vigil mcp', () => {
       'companies_get',
       'companies_listStrategyVersions',
       'companies_reviseStrategy',
+      'companies_export',
     ]);
     await vigil.restart(() => expect(mcp.call('companies_get')).rejects.toThrow('Vigil is not running'));
     expect(await mcp.call('companies_get')).toMatchObject({ mission: 'Be found.' });

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { readSettings } from '#base/settings.ts';
 import { toOpenApiPath } from '#core/actions/openapi.ts';
 import { hire, holdLocks, newCompany, newPerson, query, refusal, shell } from '#core/company.fixtures.ts';
 import type { Api } from '#testing/api.ts';
@@ -181,7 +182,7 @@ test('replies may be neither framed nor cached, and an unknown route asks who is
 
 test('health answers 503 until the instance is ready', async () => {
   let ready = false;
-  const app = await createServer(vigil.instance.core, () => ready);
+  const app = await createServer(vigil.instance.core, readSettings({}), () => (ready ? 'ready' : 'starting'));
   onTestFinished(() => app.close());
   expect((await app.inject('/api/health')).statusCode).toBe(503);
   ready = true;

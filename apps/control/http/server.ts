@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import path from 'node:path';
 import fastifyStatic from '@fastify/static';
 import Fastify, {
@@ -74,6 +75,8 @@ async function addDeskUi(app: FastifyInstance, authenticate: Authenticate): Prom
   });
 }
 
+const unusedCompiler = (): never => assert.fail('no route has a Fastify schema');
+
 export async function createServer(
   core: Core,
   settings: Settings,
@@ -98,6 +101,8 @@ export async function createServer(
     // With a public address there is a proxy in front, and the limit on sign-ins needs the caller behind it.
     trustProxy: core.publicUrl !== undefined && 'loopback, uniquelocal',
     frameworkErrors: sendError,
+    // Actions check their own input, and Fastify would otherwise load its validators for nothing.
+    schemaController: { compilersFactory: { buildValidator: unusedCompiler, buildSerializer: unusedCompiler } },
     routerOptions: { maxParamLength: 400 },
   });
   app.setErrorHandler(sendError);

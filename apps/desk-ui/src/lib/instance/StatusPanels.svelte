@@ -1,12 +1,21 @@
 <script lang="ts">
+  import { dataOf, sessionApi } from '../api/client.ts';
   import type { components } from '../api/schema.d.ts';
+  import ActionButton from '../ui/ActionButton.svelte';
   import Badge from '../ui/Badge.svelte';
   import Notice from '../ui/Notice.svelte';
   import Panel from '../ui/Panel.svelte';
   import Table from '../ui/Table.svelte';
   import When from '../ui/When.svelte';
+  import { save } from '../workspaces/downloads.ts';
 
   let { status }: { status: components['schemas']['InstanceStatus'] } = $props();
+
+  async function download(): Promise<void> {
+    // This client has no time limit, and a large backup needs none.
+    const bytes = await dataOf(sessionApi.POST('/api/v1/backup', { parseAs: 'blob' }));
+    save({ name: `vigil-${new Date().toISOString().slice(0, 10)}.backup`, bytes });
+  }
 </script>
 
 {#each status.problems as problem, index (index)}
@@ -51,8 +60,7 @@
 
 <Panel title="Backup">
   {#snippet aside()}
-    <!-- A form, so that the browser saves the file as it arrives. -->
-    <form method="post" action="/api/v1/backup"><button>Download a backup</button></form>
+    <ActionButton act={download}>Download a backup</ActionButton>
   {/snippet}
   <p>
     The database holds {Math.round(status.databaseBytes / 1e6)} MB.

@@ -18,7 +18,7 @@ export function textOf({ bytes }: Download): string | undefined {
   }
 }
 
-export function save({ name, bytes }: Download): void {
+export function save({ name, bytes }: { name: string; bytes: BlobPart }): void {
   // With any other type, a browser might open an agent's HTML as a page of the desk.
   const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
