@@ -76,7 +76,10 @@ export async function parseYaml(name: string, text: string): Promise<unknown> {
         const key = String(item.key);
         if (seen.has(key)) {
           const line = text.slice(0, (item.key as Partial<ParsedNode> | null)?.range?.[0]).split('\n').length;
-          throw new Refusal('invalid_input', `${name}, line ${line}: ${JSON.stringify(key.slice(0, 80))} is given twice.`);
+          throw new Refusal(
+            'invalid_input',
+            `${name}, line ${line}: ${JSON.stringify(key.slice(0, 80))} is given twice.`,
+          );
         }
         seen.add(key);
       }

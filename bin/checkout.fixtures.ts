@@ -39,7 +39,9 @@ export function makeCheckout() {
     npm_config_offline: 'true',
     npm_config_update_notifier: 'false',
   };
-  const { prepare: _builds, ...scripts } = JSON.parse(fs.readFileSync(path.join(packageRoot, 'package.json'), 'utf8')).scripts;
+  const { prepare: _builds, ...scripts } = JSON.parse(
+    fs.readFileSync(path.join(packageRoot, 'package.json'), 'utf8'),
+  ).scripts;
 
   function lockTool(version: string) {
     write('tool/package.json', { name: 'tool', version });

@@ -11,7 +11,12 @@ import { startProgram } from './processes.ts';
 const main = path.join(packageRoot, 'apps/control/main.ts');
 
 /** Only what the test gives, and a home that holds no data directory. */
-const environment = (env: NodeJS.ProcessEnv) => ({ PATH: process.env.PATH, HOME: '/nonexistent', NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...env });
+const environment = (env: NodeJS.ProcessEnv) => ({
+  PATH: process.env.PATH,
+  HOME: '/nonexistent',
+  NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
+  ...env,
+});
 
 /** Runs a `vigil` command to its end. */
 export async function runVigil(args: string[], env: NodeJS.ProcessEnv = {}, input = '') {

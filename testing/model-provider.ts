@@ -16,8 +16,8 @@ import type { Dialect, Fault, ModelRequest, Reply, StreamEvent } from './model-p
 import { responses } from './model-provider/responses.ts';
 import { answerOf, requestOf, tokensIn } from './model-provider/translate.ts';
 
-export { DEFAULT_PRICES, type Prices, type Tally } from './model-provider/bill.ts';
-export type { Fault, ModelRequest, Reply, ToolCall, Usage } from './model-provider/exchange.ts';
+export { type Prices, type Tally } from './model-provider/bill.ts';
+export type { Fault, ModelRequest, Reply, ToolCall } from './model-provider/exchange.ts';
 
 /** What the model says to a request. A string is a reply of text alone. */
 export type Script = (request: ModelRequest) => Reply | string | Promise<Reply | string>;

@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline';
 import { afterAll, onTestFinished } from 'vitest';
 import { packageRoot } from '#base/package-root.ts';
 
-export const isRoot = process.getuid?.() === 0;
+const isRoot = process.getuid?.() === 0;
 
 /** A private folder that is removed when the current test ends. */
 export function temporaryFolder(): string {

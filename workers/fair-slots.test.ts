@@ -39,6 +39,8 @@ test('agents that were turned away all get their run', { timeout: 60_000 }, asyn
     (await company.list('/runs'))
       .filter(({ finishedAt }) => finishedAt)
       .map(({ agentId }) => agentId)
-      .sort();
-  await expect.poll(ran, { timeout: 45_000, interval: 300 }).toEqual(agents.map(({ id }) => id).sort());
+      .sort((a, b) => a.localeCompare(b));
+  await expect
+    .poll(ran, { timeout: 45_000, interval: 300 })
+    .toEqual(agents.map(({ id }) => id).sort((a, b) => a.localeCompare(b)));
 });

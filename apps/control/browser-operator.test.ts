@@ -54,13 +54,11 @@ describeNeeding(['chromium'], 'an operator in the browser', () => {
       name: 'Uploaded',
       agents: [{ key: 'a', name: 'Clerk', role: 'clerk', runtime: shell('echo <b>hello</b>') }],
     };
-    await page
-      .getByLabel('A file')
-      .setInputFiles({
-        name: 'mine.json',
-        mimeType: 'application/json',
-        buffer: Buffer.from(JSON.stringify(template)),
-      });
+    await page.getByLabel('A file').setInputFiles({
+      name: 'mine.json',
+      mimeType: 'application/json',
+      buffer: Buffer.from(JSON.stringify(template)),
+    });
     await button(page, 'Preview').click();
     await expectText(page.getByRole('dialog'), 'echo <b>hello</b>');
     await expectUsable(page);

@@ -58,14 +58,17 @@ test("the commands in the three users' guides run, one after another", { timeout
   expect(start).toBe('vigil start');
   const { api } = await startVigil([], env);
   // The guides of quants and traders are written for one company.
-  for (const line of [...commandsIn('docs/quants.md'), ...commandsIn('docs/traders.md'), ...forOperators]) await run(line);
+  for (const line of [...commandsIn('docs/quants.md'), ...commandsIn('docs/traders.md'), ...forOperators])
+    await run(line);
   expect(await api.list('/companies')).toHaveLength(2);
   expect(['report.html', 'first.backup'].filter((file) => !existsSync(path.join(folder, file)))).toEqual([]);
 });
 
 test('every metric is in the manual', () => {
   const names = [...vigil.instance.core.registry.metrics.keys()];
-  expect([...read('docs/watching.md').matchAll(/`(vigil_\w+)`/g)].map(([, name]) => name).sort()).toEqual(names.sort());
+  expect([...read('docs/watching.md').matchAll(/`(vigil_\w+)`/g)].map(([, name]) => name).sort()).toEqual(
+    names.sort(),
+  );
 });
 
 test('every command, flag of start, setting and measure is in the manual', async () => {

@@ -15,7 +15,7 @@ describeNeeding(['bubblewrap'], 'on a small disk', () => {
   test('a full disk is named, loses nothing that was accepted, and needs no restart once there is room', async () => {
     const disk = temporaryFolder();
     const sandbox = ['--die-with-parent', '--dev-bind', '/', '/', '--size', '160000000', '--tmpfs', disk];
-    const { nextLine } = startProgram(
+    const server = startProgram(
       findProgram('bubblewrap'),
       [
         ...sandbox,
@@ -33,9 +33,9 @@ describeNeeding(['bubblewrap'], 'on a small disk', () => {
       ],
       { env: { PATH: process.env.PATH, VIGIL_ADMIN_TOKEN: ADMIN_TOKEN } },
     );
-    const ballast = path.join(`/proc/${await nextLine()}/root`, disk, 'ballast');
+    const ballast = path.join(`/proc/${await server.nextLine()}/root`, disk, 'ballast');
     let url;
-    while (!url) url = /running at (\S+)/.exec(await nextLine())?.[1];
+    while (!url) url = /running at (\S+)/.exec(await server.nextLine())?.[1];
     const api = new Api(url, ADMIN_TOKEN);
     const company = api.inCompany((await api.post('/companies', { name: 'Cramped' })).id);
 
@@ -57,7 +57,9 @@ describeNeeding(['bubblewrap'], 'on a small disk', () => {
     rmSync(ballast);
     await expect.poll(() => isHealthy(api), { timeout: 60_000 }).toBe(true);
     accepted.push((await company.post('/tickets', { title: 'After' })).id);
-    expect((await company.list('/tickets')).map(({ id }) => id).sort()).toEqual(accepted.sort());
+    expect((await company.list('/tickets')).map(({ id }) => id).sort((a, b) => a.localeCompare(b))).toEqual(
+      accepted.sort((a, b) => a.localeCompare(b)),
+    );
     expect(await api.get('/audit/verification')).toMatchObject({ whole: true });
   });
 });

@@ -30,7 +30,7 @@ export function applySavedSettings(dataDir: string, env: NodeJS.ProcessEnv = pro
 
 export function saveSettings(dataDir: string, changes: Readonly<Record<string, string>>): void {
   const lines = Object.entries({ FORMAT_VERSION: VERSION, ...readSaved(dataDir), ...changes }).map(
-    ([name, value = '']) => {
+    ([name, value]) => {
       const quote = ["'", '`'].find((mark) => !value.includes(mark)) ?? '"';
       return `${name}=${quote}${value}${quote}\n`;
     },

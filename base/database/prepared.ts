@@ -22,7 +22,11 @@ export function prepareRepeats(client: pg.ClientBase): void {
   let plannedAtMs = performance.now();
 
   function queryPrepared(text: unknown, values: unknown, callback: unknown): unknown {
-    const mayPrepare = typeof text === 'string' && Array.isArray(values) && values.length > 0 && values.length <= PARAMETERS_MAX;
+    const mayPrepare =
+      typeof text === 'string' &&
+      Array.isArray(values) &&
+      values.length > 0 &&
+      values.length <= PARAMETERS_MAX;
     const name = mayPrepare ? nameOf(text) : undefined;
     if (name === undefined) return query(text, values, callback);
     const run = (): Promise<unknown> => query({ name, text }, values, callback);

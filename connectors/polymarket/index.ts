@@ -18,7 +18,7 @@ import type { PolymarketKey } from './key.ts';
 import { Link } from './link.ts';
 import { PublicApi } from './rest.ts';
 
-export { readPolymarketKey, walletTypes, type PolymarketKey } from './key.ts';
+export { readPolymarketKey, type PolymarketKey } from './key.ts';
 
 export interface PolymarketOptions {
   /** `production`, or one base URL that serves every route. */

@@ -1,6 +1,5 @@
 export { booksAfter } from './books.ts';
-export type { StatedPair } from './catalog.ts';
-export type { ColumnMap, ReadOptions } from './csv/column-map.ts';
+export type { ColumnMap } from './csv/column-map.ts';
 export {
   inspectRecordings,
   loadRecordings,
@@ -10,4 +9,3 @@ export {
 } from './feed.ts';
 export { fingerprintOf } from './fingerprint.ts';
 export { readForecastFile, readSeriesFile, type ForecastRow, type SeriesRow } from './own-data.ts';
-export type { Source } from './text/bytes.ts';

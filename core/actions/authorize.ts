@@ -9,12 +9,14 @@ import { notFound, type InCompany } from './lookup.ts';
 import { can, type AccessLevel, type Permission } from './permissions.ts';
 
 export async function accessLevelOf({ db, companyId }: InCompany, personId: string): Promise<AccessLevel> {
-  const member = await shareRead(db, `member ${companyId} ${personId}`, () => db
-    .selectFrom('members')
-    .select('level')
-    .where('companyId', '=', companyId)
-    .where('personId', '=', personId)
-    .executeTakeFirst());
+  const member = await shareRead(db, `member ${companyId} ${personId}`, () =>
+    db
+      .selectFrom('members')
+      .select('level')
+      .where('companyId', '=', companyId)
+      .where('personId', '=', personId)
+      .executeTakeFirst(),
+  );
   if (!member) throw notFound('company')();
   return member.level;
 }

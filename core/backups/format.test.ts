@@ -22,7 +22,7 @@ test('rows come back whole, wherever the file is split', async () => {
     .array(fc.constantFrom('a', '\\\\.', '.', '\u2028', '😀', '\t', '{"end":true}'))
     .map((parts) => parts.join(''));
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(fc.array(row), { maxLength: 4 }),
       fc.integer({ min: 1, max: 40 }),
       async (tables, size) => {

@@ -1,4 +1,5 @@
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
 import type { Migrations } from '#base/database/migrate.ts';
@@ -132,6 +133,6 @@ export class BackupReader implements Disposable {
 export async function checkBackup(file: Readable): Promise<Header> {
   using reader = new BackupReader(file);
   const header = await reader.header();
-  while (await reader.nextTable()) for await (const _rows of reader.rows());
+  while (await reader.nextTable()) await finished(Readable.from(reader.rows()).resume());
   return header;
 }

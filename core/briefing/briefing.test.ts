@@ -48,6 +48,18 @@ describe('a briefing', () => {
     expect(instructions + outsideQuotes(situation)).not.toContain('PLANTED');
   });
 
+  test('tells a manager to delegate, and who is free', async () => {
+    const company = await newCompany(vigil);
+    const boss = await runningAgent(vigil, company);
+    expect((await briefingOf(boss)).instructions).not.toContain('You are a manager');
+    await hire(company, { name: 'Free', reportsTo: boss.agentId });
+    const busy = await hirePuppet(company, { name: 'Taken', reportsTo: boss.agentId });
+    await company.post('/tickets', { title: 'Work', assigneeId: busy.id });
+    const { instructions, situation } = await briefingOf(boss);
+    expect(instructions).toContain('You are a manager');
+    expect(situation).toMatch(/Free .*, idle\s+- Taken .*, busy/);
+  });
+
   test('stays bounded when everything is as long as it may be, and says what it left out', async () => {
     const long = 'word '.repeat(20_000);
     const company = await newCompany(vigil, { mission: long.slice(0, 10_000), strategy: long });

@@ -32,7 +32,11 @@ export const briefingText = ({ instructions, situation }: Briefing): string =>
 export async function composeBriefing(core: Core, { actor, wakes, ticketId }: BriefedRun): Promise<Briefing> {
   const { db } = core;
   const all = [...core.registry.briefingSections.values()];
-  const facts = await readFacts(db, actor.id, all.map(({ onlyIf = sql<boolean>`true` }) => onlyIf));
+  const facts = await readFacts(
+    db,
+    actor.id,
+    all.map(({ onlyIf = sql<boolean>`true` }) => onlyIf),
+  );
   const context = { core, db, companyId: actor.companyId, actor, ticketId, since: facts.since ?? undefined };
   const [focus, ...sections] = await Promise.all([
     ticketId === null ? [] : readTicketFacts(db, ticketId).then((ticket) => ticketParts(ticketId, ticket)),

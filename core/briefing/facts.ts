@@ -1,6 +1,7 @@
 import { sql, type RawBuilder } from 'kysely';
 import type { Db } from '#base/database/database.ts';
 import type { ActorRef } from '../actions/actor.ts';
+import { reportState } from '../tickets/briefing.ts';
 
 const LIST_LENGTH_MAX = 50;
 const COMMENTS_MAX = 20;
@@ -42,14 +43,18 @@ export interface TicketFacts {
 }
 
 /** One statement, because every run of a program pays for it. */
-export async function readFacts(db: Db, agentId: string, conditions: readonly RawBuilder<boolean>[]): Promise<Facts> {
+export async function readFacts(
+  db: Db,
+  agentId: string,
+  conditions: readonly RawBuilder<boolean>[],
+): Promise<Facts> {
   const { rows } = await sql<Facts>`
     select title, job_description, goal_id, array[${sql.join(conditions)}]::boolean[] as holds,
       (select to_json(found) from (
         select name, mission, strategy from companies where id = me.company_id) found) as company,
       (select to_json(found) from (select id, name from agents where id = me.reports_to) found) as manager,
       array(select to_json(found) from (
-        select id, name, role, status, count(*) over () as total from agents
+        select id, name, role, ${reportState} as status, count(*) over () as total from agents
         where company_id = me.company_id and reports_to = me.id and status <> 'fired' and standing = 'staff'
         order by id limit ${LIST_LENGTH_MAX}) found) as reports,
       array(select to_json(found) from (

@@ -1,5 +1,6 @@
 import type { AgentActor } from '../actions/actor.ts';
 import type { WakeReason } from '../runs/run.ts';
+import { MANAGER_RULES } from '../tickets/briefing.ts';
 import type { Facts, TicketFacts } from './facts.ts';
 import type { Part } from './layout.ts';
 import { inline, shorten } from './quote.ts';
@@ -38,7 +39,15 @@ function identityOf(actor: AgentActor, { company, title, manager }: Facts): stri
 export function standingParts(actor: AgentActor, facts: Facts): Part[] {
   const { company, goals, goalId } = facts;
   return [
-    { title: 'How you work', lengthMax: 3_000, items: [{ text: RULES }, { text: identityOf(actor, facts) }] },
+    {
+      title: 'How you work',
+      lengthMax: 3_000,
+      items: [
+        { text: RULES },
+        { text: identityOf(actor, facts) },
+        ...(facts.reports.length > 0 ? [{ text: MANAGER_RULES }] : []),
+      ],
+    },
     { title: 'Your job', lengthMax: 16_000, items: [{ text: facts.jobDescription }] },
     { title: 'The mission', lengthMax: 4_000, items: [{ text: company.mission }] },
     { title: 'The strategy', lengthMax: 12_000, items: [{ text: company.strategy }] },

@@ -45,7 +45,7 @@ function budgetFrom(owner: Budget['owner'], row: Stored): Budget {
   };
 }
 
-export const sponsorOf = ({ standing, sponsorId }: Pick<Agent, 'standing' | 'sponsorId'>): string | null =>
+const sponsorOf = ({ standing, sponsorId }: Pick<Agent, 'standing' | 'sponsorId'>): string | null =>
   standing === 'staff' ? null : sponsorId;
 
 /** Given an agent, it reads only the budgets that the agent spends from. */

@@ -9,7 +9,7 @@ import { checkModel, isDearer } from '../meter/models.ts';
 import { copySkills } from '../skills/library.ts';
 import { checkAgent, checkReach } from './checks.ts';
 
-export const CANDIDATES_MAX = 10;
+const CANDIDATES_MAX = 10;
 
 export type Candidacy = {
   /** Pays for its work. Null when a person asks. */
@@ -26,7 +26,7 @@ export type Candidacy = {
     }
 );
 
-export function postOf(agent: Agent): NewAgent {
+function postOf(agent: Agent): NewAgent {
   const { name, role, title, jobDescription, reportsTo, goalId, runtime, heartbeats } = agent;
   const { timeoutSeconds, monthlyBudget, monthlyTokens } = agent;
   const limits = { timeoutSeconds, monthlyBudget, monthlyTokens };

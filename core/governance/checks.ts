@@ -6,8 +6,6 @@ import { invalidField } from '../actions/validate.ts';
 import type { NewAgent } from '../agents/agent.ts';
 import { isLocal, type Runtime } from '../agents/runtime.ts';
 
-export { modelOf } from '../meter/models.ts';
-
 /** Whether it starts a program on the machine that all companies share, or sends a run's token elsewhere. */
 export const reachesOutside = (runtime: Runtime): boolean => isLocal(runtime) || runtime.kind === 'http';
 

@@ -17,7 +17,7 @@ import { checkCaps } from './caps.ts';
 import { wakeReasonOf } from './delivery.ts';
 import { insertMessage, messageSchema } from './message.ts';
 
-export const MESSAGE_LENGTH_MAX = 4_000;
+const MESSAGE_LENGTH_MAX = 4_000;
 
 /** What a person writes reaches a model as an instruction of the board's, so only an owner may. */
 const sendMessages: Permission = { name: 'messages.send', levels: ['owner'], agents: 'all' };

@@ -48,7 +48,7 @@ export async function modelOfRun(db: Db, { id, runId }: AgentActor): Promise<Mod
   return modelOf(runtime);
 }
 
-export async function findPrice(
+async function findPrice(
   { db, companyId }: InCompany,
   provider: Provider,
   model: string,

@@ -1,7 +1,7 @@
 import type { RefusalCode } from '#base/errors.ts';
 
 /** Present on what the meter answers itself, and never on what a provider answered. */
-export const REFUSAL_HEADER = 'vigil-refusal';
+const REFUSAL_HEADER = 'vigil-refusal';
 
 type Code = RefusalCode | 'budget_spent' | 'provider_failed' | 'internal';
 

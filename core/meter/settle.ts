@@ -41,7 +41,7 @@ async function correct(change: Change, id: string, charge: Charge | undefined): 
 }
 
 /** Turns a reservation into its cost, once. With no charge it is only released. */
-export function settle(core: Core, reservation: Reservation, charge: Charge | undefined): Promise<void> {
+function settle(core: Core, reservation: Reservation, charge: Charge | undefined): Promise<void> {
   const { id, companyId, agentId, sponsorId, runId, provider, model } = reservation;
   return makeChange(core, companyId, meter, async (change) => {
     await lockForBooking(change, runId);

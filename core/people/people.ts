@@ -101,12 +101,14 @@ export async function callerWithToken(db: Db, token: string): Promise<Caller | u
   const agent = token.startsWith(RUN_TOKEN_PREFIX) ? await agentWithRunToken(db, token) : undefined;
   if (agent) return agent;
   const tokenHash = sha256Hex(token);
-  const holder = await shareRead(db, `token ${tokenHash}`, () => db
-    .selectFrom('apiTokens')
-    .innerJoin('people', 'people.id', 'apiTokens.personId')
-    .select(['people.id', 'people.name', 'operator', 'confirmed'])
-    .where('tokenHash', '=', tokenHash)
-    .executeTakeFirst());
+  const holder = await shareRead(db, `token ${tokenHash}`, () =>
+    db
+      .selectFrom('apiTokens')
+      .innerJoin('people', 'people.id', 'apiTokens.personId')
+      .select(['people.id', 'people.name', 'operator', 'confirmed'])
+      .where('tokenHash', '=', tokenHash)
+      .executeTakeFirst(),
+  );
   if (!holder) return undefined;
   const { confirmed, ...person } = holder;
   if (confirmed) return { kind: 'person', ...person };

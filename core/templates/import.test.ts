@@ -81,6 +81,21 @@ test('a template makes a company with its goals, reporting lines and heartbeats,
   expect(await company.get('/audit/verification')).toMatchObject({ whole: true, entries: 5 });
 });
 
+test('an input can stand for a number, and a number for an amount', async () => {
+  const agents = [agent('a', { timeoutSeconds: '{{seconds}}', monthlyBudget: 30 })];
+  const template = {
+    format: 'vigil-template',
+    version: 1,
+    name: 'Typed',
+    inputs: [{ name: 'seconds', label: 'Seconds' }],
+    agents,
+  };
+  const { companyId } = await vigil.api.post('/imports', { template, inputs: { seconds: '90' } });
+  expect(await vigil.api.inCompany(companyId).list('/agents')).toMatchObject([
+    { timeoutSeconds: 90, monthlyBudget: '30.00' },
+  ]);
+});
+
 test('imported caps are enforced', async () => {
   const { company, agents } = await importOf({
     monthlyBudget: '5',
@@ -128,10 +143,7 @@ test('a fault is named by its place, and leaves nothing behind', async () => {
     [{ version: 2 }, 'Upgrade Vigil'],
     [{ name: undefined }, 'name: is required'],
     [{ agnets: [] }, 'agnets: is not a known field'],
-    [
-      { agents: [agent('a'), agent('b', { monthlyBudget: 'lots' })] },
-      'agents[1].monthlyBudget: ',
-    ],
+    [{ agents: [agent('a'), agent('b', { monthlyBudget: 'lots' })] }, 'agents[1].monthlyBudget: '],
     [{ agents: [agent('a'), agent('a')] }, 'agents[1].key: is used twice'],
     [{ agents: [agent('a'), agent('b', { reportsTo: 'c' })] }, 'agents[1].reportsTo: no key'],
     [

@@ -1,6 +1,6 @@
 import type { Template } from './template.ts';
 
-export const KNOWLEDGE_SKILL = 'company-knowledge';
+const KNOWLEDGE_SKILL = 'company-knowledge';
 
 /** As a skill that every agent has, the files reach every runtime, and are read only when they are needed. */
 export function withKnowledge({ knowledge = [], ...template }: Template): Template {

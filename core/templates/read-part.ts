@@ -3,7 +3,7 @@ import { checkSize, validate } from '../actions/validate.ts';
 
 type Holder = Record<PropertyKey, unknown>;
 
-/** As `validate`, but for a file that a person wrote: `10000` stands for `"10000"`, and a field left empty is left out. */
+/** As `validate`, but for a file that a person wrote: `10000` and `"10000"` are alike, and a field left empty is left out. */
 export function readPart<Schema extends z.ZodType>(
   schema: Schema,
   given: unknown,
@@ -19,6 +19,12 @@ export function readPart<Schema extends z.ZodType>(
     if (issue.code !== 'invalid_type' || field === undefined || !holder) continue;
     if (issue.expected === 'string' && typeof holder[field] === 'number')
       holder[field] = String(holder[field]);
+    else if (
+      issue.expected === 'number' &&
+      typeof holder[field] === 'string' &&
+      /^-?\d+(\.\d+)?$/.test(holder[field])
+    )
+      holder[field] = Number(holder[field]);
     else if (holder[field] === null && !Array.isArray(holder)) delete holder[field];
   }
   return validate(schema, mended, within);

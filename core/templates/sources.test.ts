@@ -81,9 +81,7 @@ test('the published schema is the served one, and fits every bundled template an
   const served = await (await fetch(`${vigil.instance.url}/api/template.schema.json`)).json();
   const file = path.join(packageRoot, 'docs/template.schema.json');
   await expect(`${JSON.stringify(served, undefined, 2)}\n`).toMatchFileSnapshot(file);
-  const fits = new Ajv2020({ strict: false, validateFormats: false }).compile(
-    served,
-  );
+  const fits = new Ajv2020({ strict: false, validateFormats: false }).compile(served);
   for (const name of await bundledNames())
     expect(fits(await loadBundled(name)), JSON.stringify(fits.errors)).toBe(true);
   expect(fits({ ...template, agnets: [] })).toBe(false);

@@ -10,7 +10,7 @@ import { isBeingChecked, isClosed, type Ticket } from './ticket.ts';
 
 // What an agent may do to a ticket. People are bound by none of it, but for `checkAssignee`'s first rules.
 
-export const SUB_TICKETS_MAX = 100;
+const SUB_TICKETS_MAX = 100;
 export const OWN_REVIEWS_MAX = 10;
 
 const forbidden = (message: string): Refusal => new Refusal('forbidden', message);

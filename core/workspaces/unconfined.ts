@@ -26,7 +26,7 @@ export async function lackOfConfinement(): Promise<string | undefined> {
 }
 
 /** Unconfined code can read every company's key, so it is the owner of each key who must agree. */
-export async function companiesYetToAgree(db: Db): Promise<string[]> {
+async function companiesYetToAgree(db: Db): Promise<string[]> {
   const found = await db
     .selectFrom('providers')
     .select('companyId')

@@ -5,7 +5,7 @@ import type { ParameterValues, Strategy } from '#strategies/strategy.ts';
 import type { Appointment } from './fold.ts';
 import type { Trial } from './trial.ts';
 
-export const CANDIDATES_MAX = 100;
+const CANDIDATES_MAX = 100;
 export const WINDOWS = 5;
 const MINUTE_MS = 60_000;
 

@@ -111,7 +111,9 @@ export type StoredDesk = Selectable<Tables['desks']> & { limits: Limits & Guards
 export const noDesk = (): Refusal => new Refusal('not_found', 'This company has no trading desk.');
 
 export async function requireDesk({ db, companyId }: InCompany): Promise<void> {
-  await shareRead(db, `desk ${companyId}`, () => db.selectFrom('desks').select('mode').where('companyId', '=', companyId).executeTakeFirstOrThrow(noDesk));
+  await shareRead(db, `desk ${companyId}`, () =>
+    db.selectFrom('desks').select('mode').where('companyId', '=', companyId).executeTakeFirstOrThrow(noDesk),
+  );
 }
 
 export function readDesk({ db, companyId }: InCompany): Promise<StoredDesk> {

@@ -13,7 +13,7 @@ export interface Lease {
   readonly epoch: number;
 }
 
-export class LeaseLost extends Error {
+class LeaseLost extends Error {
   constructor() {
     super('Another engine holds the desk now.');
   }

@@ -35,7 +35,10 @@ export async function awaitVerdict<Judged extends { status: string }>(
       const found = await read(context, { id });
       if (found.status !== 'queued') return found;
       if (Date.now() >= deadline) {
-        throw new Refusal('unavailable', `The ${noun} is stored, but not yet judged. Send it again with the same clientId for its verdict.`);
+        throw new Refusal(
+          'unavailable',
+          `The ${noun} is stored, but not yet judged. Send it again with the same clientId for its verdict.`,
+        );
       }
     }
   } finally {

@@ -11,7 +11,7 @@ import type { GamePick } from '#strategies/sportsbooks/pick.ts';
 
 const KEPT_MS = 7 * 86_400_000;
 
-export const gameIn = (row: Omit<Selectable<Tables['games']>, 'companyId'>): Game & GameOdds => ({
+const gameIn = (row: Omit<Selectable<Tables['games']>, 'companyId'>): Game & GameOdds => ({
   id: row.id,
   sport: row.sport,
   home: row.home,

@@ -29,7 +29,7 @@ const parameterSchema = z
     if (wanted) context.addIssue({ code: 'custom', path: ['default'], message: `must be ${wanted}` });
   });
 
-export const parametersSchema = z
+const parametersSchema = z
   .record(z.string().regex(/^[a-z]\w{0,63}$/i, 'must be a plain name'), parameterSchema)
   .refine((all) => Object.keys(all).length <= PARAMETERS_MAX, `may be at most ${PARAMETERS_MAX}`);
 

@@ -2,7 +2,7 @@ import { sql, type SqlBool } from 'kysely';
 import type { Core } from '#core/core.ts';
 import type { RunKeeper } from '#core/runs/retention.ts';
 
-export const QUOTE_DAYS = 30;
+const QUOTE_DAYS = 30;
 const DAY_MS = 86_400_000;
 const MARKETS_AT_ONCE = 20;
 

@@ -42,12 +42,30 @@ export class BuiltVigil implements AsyncDisposable {
 
   /** Without a PATH it finds no bubblewrap, and so confines nothing. */
   async start({ confined = true } = {}): Promise<void> {
-    this.#child = spawn(process.execPath, [vigilCommand, 'start', '--empty', `--port=${PORT}`, '--data-dir', this.dataDir], {
-      env: { PATH: confined ? '/usr/bin:/bin' : this.folder, HOME: this.folder, VIGIL_ADMIN_TOKEN: this.#token },
-      stdio: ['ignore', 'ignore', 'pipe'],
-    });
-    this.#child.stderr!.on('data', (text: Buffer) => text.includes('Stopping.') || process.stderr.write(text));
-    await until(() => fetch(`${this.url}/api/health`).then(({ ok }) => ok, () => false), 50);
+    this.#child = spawn(
+      process.execPath,
+      [vigilCommand, 'start', '--empty', `--port=${PORT}`, '--data-dir', this.dataDir],
+      {
+        env: {
+          PATH: confined ? '/usr/bin:/bin' : this.folder,
+          HOME: this.folder,
+          VIGIL_ADMIN_TOKEN: this.#token,
+        },
+        stdio: ['ignore', 'ignore', 'pipe'],
+      },
+    );
+    this.#child.stderr!.on(
+      'data',
+      (text: Buffer) => text.includes('Stopping.') || process.stderr.write(text),
+    );
+    await until(
+      () =>
+        fetch(`${this.url}/api/health`).then(
+          ({ ok }) => ok,
+          () => false,
+        ),
+      50,
+    );
     await this.call('GET', '/companies');
   }
 
@@ -56,7 +74,11 @@ export class BuiltVigil implements AsyncDisposable {
   }
 
   async call<Reply>(method: string, route: string, body?: object): Promise<Reply> {
-    const reply = await fetch(`${this.url}/api/v1${route}`, { method, headers: this.#headers, body: JSON.stringify(body) });
+    const reply = await fetch(`${this.url}/api/v1${route}`, {
+      method,
+      headers: this.#headers,
+      body: JSON.stringify(body),
+    });
     if (!reply.ok) throw new Error(`${method} ${route}: ${await reply.text()}`);
     return (await reply.json()) as Reply;
   }
@@ -64,7 +86,11 @@ export class BuiltVigil implements AsyncDisposable {
   /** A lighter client than `fetch`, for where the caller shares two cores with what it measures. */
   post<Reply>(route: string, body: object): Promise<Reply> {
     return new Promise((resolve, reject) => {
-      request(`${this.url}/api/v1${route}`, { method: 'POST', headers: this.#headers, agent: this.#agent }, (reply) => resolve(json(reply) as Promise<Reply>))
+      request(
+        `${this.url}/api/v1${route}`,
+        { method: 'POST', headers: this.#headers, agent: this.#agent },
+        (reply) => resolve(json(reply) as Promise<Reply>),
+      )
         .on('error', reject)
         .end(JSON.stringify(body));
     });

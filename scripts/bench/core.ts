@@ -14,12 +14,27 @@ interface Run {
 export const newCompany = async (vigil: BuiltVigil): Promise<string> =>
   `/companies/${(await vigil.call<{ id: string }>('POST', '/companies', { name: 'Bench' })).id}`;
 
-export async function newAgent(vigil: BuiltVigil, company: string, script: string, more: object = {}): Promise<string> {
-  const agent = { name: 'Agent', role: 'clerk', runtime: { kind: 'process', command: '/bin/bash', args: ['-c', script] }, ...more };
+export async function newAgent(
+  vigil: BuiltVigil,
+  company: string,
+  script: string,
+  more: object = {},
+): Promise<string> {
+  const agent = {
+    name: 'Agent',
+    role: 'clerk',
+    runtime: { kind: 'process', command: '/bin/bash', args: ['-c', script] },
+    ...more,
+  };
   return (await vigil.call<{ id: string }>('POST', `${company}/agents`, agent)).id;
 }
 
-export async function finishedRuns(vigil: BuiltVigil, company: string, count: number, sinceMs: number): Promise<number[] | false> {
+export async function finishedRuns(
+  vigil: BuiltVigil,
+  company: string,
+  count: number,
+  sinceMs: number,
+): Promise<number[] | false> {
   const { items } = await vigil.call<{ items: Run[] }>('GET', `${company}/runs?limit=${count}`);
   const times = items.map(({ finishedAt }) => Date.parse(finishedAt ?? ''));
   if (times.length < count || !times.every((atMs) => atMs >= sinceMs)) return false;
@@ -58,7 +73,8 @@ async function runsPerSecond(vigil: BuiltVigil): Promise<number> {
 
 export async function benchCore(): Promise<void> {
   const paperclip = measurePaperclip();
-  const tell = (figure: string, value: number, name: keyof CoreFigures): void => report(figure, value, paperclip && ['Paperclip', paperclip[name]]);
+  const tell = (figure: string, value: number, name: keyof CoreFigures): void =>
+    report(figure, value, paperclip && ['Paperclip', paperclip[name]]);
 
   await using vigil = new BuiltVigil();
   await vigil.start();
@@ -69,7 +85,8 @@ export async function benchCore(): Promise<void> {
   tell('Wake, confined, ms', await wakeMs(vigil), 'wakeP50Ms');
   tell('Runs a second, confined', await runsPerSecond(vigil), 'runsPerSecond');
   const tickets = `${await newCompany(vigil)}/tickets`;
-  const create = (): Promise<unknown> => vigil.call('POST', tickets, { title: `Ticket ${randomBytes(6).toString('hex')}`, body: 'x'.repeat(200) });
+  const create = (): Promise<unknown> =>
+    vigil.call('POST', tickets, { title: `Ticket ${randomBytes(6).toString('hex')}`, body: 'x'.repeat(200) });
   tell('Ticket creates a second', await perSecond(1_000, 10, create), 'ticketCreatesPerSecond');
 
   await vigil.stop();

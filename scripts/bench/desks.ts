@@ -13,11 +13,20 @@ export const marketAt = (index: number): string => `kalshi:M${index}`;
 
 /** Each has another size, so that none is a duplicate. */
 export function proposalOf(market: string, size: number): object {
-  return { clientId: randomUUID(), market, outcome: 'yes', side: 'buy', price: '0.50', size: String(size), reason: 'A benchmark.' };
+  return {
+    clientId: randomUUID(),
+    market,
+    outcome: 'yes',
+    side: 'buy',
+    price: '0.50',
+    size: String(size),
+    reason: 'A benchmark.',
+  };
 }
 
 export function mustBeAccepted(verdict: Verdict): void {
-  if (verdict.status !== 'accepted') throw new Error(`A proposal was not accepted: ${JSON.stringify(verdict)}`);
+  if (verdict.status !== 'accepted')
+    throw new Error(`A proposal was not accepted: ${JSON.stringify(verdict)}`);
 }
 
 /** A replay in real time, on which each market's quote changes every ten seconds for ten minutes. */
@@ -29,8 +38,21 @@ export async function openReplayDesk(vigil: BuiltVigil, markets: number): Promis
   }
   const recording = path.join(vigil.folder, `${randomUUID()}.csv`);
   writeFileSync(recording, rows.join('\n'));
-  const company = await vigil.import({ desk: { bankroll: '100000000', recordings: [recording], limits: { ...looseLimits, ordersPerMinute: 1e6 } } });
+  const company = await vigil.import({
+    desk: {
+      bankroll: '100000000',
+      recordings: [recording],
+      limits: { ...looseLimits, ordersPerMinute: 1e6 },
+    },
+  });
   const last = `${company}/markets/${marketAt(markets - 1)}`;
-  await until(() => vigil.call<{ bid: unknown }>('GET', last).then(({ bid }) => bid, () => false), 200);
+  await until(
+    () =>
+      vigil.call<{ bid: unknown }>('GET', last).then(
+        ({ bid }) => bid,
+        () => false,
+      ),
+    200,
+  );
   return company;
 }

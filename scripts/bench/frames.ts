@@ -13,7 +13,8 @@ interface CcxtSide extends Array<[number, number]> {
 
 interface Frame {
   readonly type: string;
-  readonly msg: Record<'side' | 'price_dollars' | 'delta_fp', string> & Partial<Record<`${'yes' | 'no'}_dollars_fp`, [string, string][]>>;
+  readonly msg: Record<'side' | 'price_dollars' | 'delta_fp', string> &
+    Partial<Record<`${'yes' | 'no'}_dollars_fp`, [string, string][]>>;
 }
 
 const ccxt = (await import(process.argv[2]!)) as { OrderBook: new () => Record<'bids' | 'asks', CcxtSide> };
@@ -23,7 +24,8 @@ function throughVigil(frames: readonly string[]): number {
   const mapper = new KalshiFrameMapper({ useYesPrice: false });
   const book = new OrderBook();
   for (const text of frames) {
-    for (const event of mapper.map(mapper.parse(text), 0)) if (event.kind === 'delta' || event.kind === 'snapshot') book.apply(event);
+    for (const event of mapper.map(mapper.parse(text), 0))
+      if (event.kind === 'delta' || event.kind === 'snapshot') book.apply(event);
   }
   const { bids, asks } = book.depth(Infinity);
   return bids.length + asks.length;
@@ -47,12 +49,18 @@ function throughCcxt(frames: readonly string[]): number {
     if (type !== 'orderbook_snapshot') continue;
     book = new ccxt.OrderBook();
     sizes.clear();
-    for (const side of ['yes', 'no'] as const) for (const [price, size] of msg[`${side}_dollars_fp`] ?? []) add(side, price, size);
+    for (const side of ['yes', 'no'] as const)
+      for (const [price, size] of msg[`${side}_dollars_fp`] ?? []) add(side, price, size);
   }
   return book.bids.length + book.asks.length;
 }
 
-const tapes = globSync(`${kalshiTapes}/*.ndjson.gz`).map((file) => gunzipSync(readFileSync(file)).toString().split('\n').filter((line) => line.trim()));
+const tapes = globSync(`${kalshiTapes}/*.ndjson.gz`).map((file) =>
+  gunzipSync(readFileSync(file))
+    .toString()
+    .split('\n')
+    .filter((line) => line.trim()),
+);
 const total = tapes.reduce((sum, { length }) => sum + length, 0);
 assert.deepEqual(tapes.map(throughVigil), tapes.map(throughCcxt), 'both end with the same levels');
 
@@ -62,5 +70,11 @@ function framesPerSecond(through: (frames: readonly string[]) => number): number
   return (total * 1_000) / (performance.now() - startedAt);
 }
 
-const rounds = Array.from({ length: 5 }, () => [framesPerSecond(throughVigil), framesPerSecond(throughCcxt)] as const);
-report('Kalshi frames a second', median(rounds.map(([ours]) => ours)), ['ccxt', median(rounds.map(([, theirs]) => theirs))]);
+const rounds = Array.from(
+  { length: 5 },
+  () => [framesPerSecond(throughVigil), framesPerSecond(throughCcxt)] as const,
+);
+report('Kalshi frames a second', median(rounds.map(([ours]) => ours)), [
+  'ccxt',
+  median(rounds.map(([, theirs]) => theirs)),
+]);

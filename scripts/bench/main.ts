@@ -11,7 +11,10 @@ import { benchSoak } from './soak.ts';
 import { benchVerdicts } from './verdicts.ts';
 
 function runApart(script: string, ...args: string[]): void {
-  execFileSync(process.execPath, [path.join(import.meta.dirname, script), ...args], { env: {}, stdio: 'inherit' });
+  execFileSync(process.execPath, [path.join(import.meta.dirname, script), ...args], {
+    env: {},
+    stdio: 'inherit',
+  });
 }
 
 const usual = {
@@ -34,6 +37,8 @@ if (!chosen.every((name) => Object.hasOwn(parts, name))) {
   console.error(`error: The parts are ${Object.keys(parts).join(', ')}.`);
   process.exit(1);
 }
-console.log(`${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}, Node ${process.versions.node}`);
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}, Node ${process.versions.node}`,
+);
 buildPackage();
 for (const name of chosen) await parts[name]!();

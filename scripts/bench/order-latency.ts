@@ -26,39 +26,73 @@ interface Target {
 }
 
 async function kalshi(stack: AsyncDisposableStack): Promise<Target> {
-  const { url, control, keyId, privateKey } = stack.adopt(await startKalshiSimulator({ moving: false }), (open) => open.close());
+  const { url, control, keyId, privateKey } = stack.adopt(
+    await startKalshiSimulator({ moving: false }),
+    (open) => open.close(),
+  );
   control.setTier('prestige');
   for (const shard of [0, 3]) control.fund('200000', { shard });
   const key = { key: createPrivateKey(privateKey), padding: constants.RSA_PKCS1_PSS_PADDING, saltLength: 32 };
-  return { venue: 'kalshi', scheme: 'RSA', url, control, key: { keyId, privateKey }, signOnce: () => sign('sha256', randomBytes(60), key) };
+  return {
+    venue: 'kalshi',
+    scheme: 'RSA',
+    url,
+    control,
+    key: { keyId, privateKey },
+    signOnce: () => sign('sha256', randomBytes(60), key),
+  };
 }
 
 async function polymarket(stack: AsyncDisposableStack): Promise<Target> {
-  const { url, control } = stack.adopt(await startPolymarketSimulator({ moving: false }), (open) => open.close());
+  const { url, control } = stack.adopt(await startPolymarketSimulator({ moving: false }), (open) =>
+    open.close(),
+  );
   const wallet = new Wallet(`0x${randomBytes(32).toString('hex')}`);
   control.openWallet(wallet.address, 'eoa', '200000');
   const fields = Array.from({ length: 12 }, (_, index) => ({ name: `field${index}`, type: 'uint256' }));
   const order = Object.fromEntries(fields.map(({ name }) => [name, 1]));
-  const signOnce = (): unknown => wallet.signTypedData({ name: 'Bench', version: '1', chainId: 137 }, { Order: fields }, order);
-  return { venue: 'polymarket', scheme: 'EIP-712', url, control, key: { privateKey: wallet.privateKey, walletType: 'eoa' }, signOnce };
+  const signOnce = (): unknown =>
+    wallet.signTypedData({ name: 'Bench', version: '1', chainId: 137 }, { Order: fields }, order);
+  return {
+    venue: 'polymarket',
+    scheme: 'EIP-712',
+    url,
+    control,
+    key: { privateKey: wallet.privateKey, walletType: 'eoa' },
+    signOnce,
+  };
 }
 
 async function goLive(vigil: BuiltVigil, { venue, url, key }: Target, market: string): Promise<string> {
-  const venues = { kalshi: { use: 'off' }, polymarket: { use: 'off' }, [venue]: { endpoint: url, simulated: true, watchlist: [market] } };
+  const venues = {
+    kalshi: { use: 'off' },
+    polymarket: { use: 'off' },
+    [venue]: { endpoint: url, simulated: true, watchlist: [market] },
+  };
   const paper = await vigil.import({ desk: { mode: 'paper', bankroll: '1000', venues } });
   await vigil.call('PUT', `${paper}/venues/${venue}/key`, key);
-  const { companyId } = await vigil.call<{ companyId: string }>('POST', `${paper}/desk/go-live`, { confirm: 'go live', existingPositions: 'adopt' });
+  const { companyId } = await vigil.call<{ companyId: string }>('POST', `${paper}/desk/go-live`, {
+    confirm: 'go live',
+    existingPositions: 'adopt',
+  });
   await vigil.call('PATCH', `${paper}/venues/${venue}`, { use: 'off' });
   const company = `/companies/${companyId}`;
   await vigil.call('PATCH', `${company}/desk/limits`, looseLimits);
-  await until(async () => (await vigil.post<Verdict>(`${company}/proposals`, proposalOf(market, 9))).status === 'accepted', 500);
+  await until(
+    async () =>
+      (await vigil.post<Verdict>(`${company}/proposals`, proposalOf(market, 9))).status === 'accepted',
+    500,
+  );
   return company;
 }
 
 /** The floor is taken between the orders, at the same pace and on the same Postgres. */
 async function measure(vigil: BuiltVigil, target: Target): Promise<void> {
   const market = target.control.markets().find(({ status }) => status === 'open')!.marketId;
-  target.control.setBook(market, { bids: [{ price: '0.48', size: '1000000' }], asks: [{ price: '0.50', size: '1000000' }] });
+  target.control.setBook(market, {
+    bids: [{ price: '0.48', size: '1000000' }],
+    asks: [{ price: '0.50', size: '1000000' }],
+  });
   const company = await goLive(vigil, target, market);
   await using stack = new AsyncDisposableStack();
   const client = stack.adopt(await connectApart(vigil.databaseUrl), (open) => open.end());
@@ -75,7 +109,9 @@ async function measure(vigil: BuiltVigil, target: Target): Promise<void> {
   const [ours, floors]: [number[], number[]] = [[], []];
   for (let index = 0; index < ORDERS; index++) {
     await sleep(PAUSE_MS);
-    floors.push(await timeMs(() => client.query('insert into bench_commits values (now())').then(target.signOnce)));
+    floors.push(
+      await timeMs(() => client.query('insert into bench_commits values (now())').then(target.signOnce)),
+    );
     await sleep(PAUSE_MS);
     arrival = Promise.withResolvers();
     const sentAt = performance.now();
@@ -83,7 +119,10 @@ async function measure(vigil: BuiltVigil, target: Target): Promise<void> {
     ours.push((await arrival.promise) - sentAt);
     await sleep(PAUSE_MS);
   }
-  report(`Proposal to ${target.scheme} order, ms`, median(ours.slice(WARM_UP)), ['a commit and a signature', median(floors.slice(WARM_UP))]);
+  report(`Proposal to ${target.scheme} order, ms`, median(ours.slice(WARM_UP)), [
+    'a commit and a signature',
+    median(floors.slice(WARM_UP)),
+  ]);
 }
 
 export async function benchOrderLatency(): Promise<void> {

@@ -12,12 +12,33 @@ import { median, perSecond, report, timeMs, treeCpuMs, treeMiB, until } from './
 
 const AGENTS_EACH = 10;
 const ENTRIES_AT_ONCE = 2_000;
-const LISTS = ['/orders', '/orders?status=open', '/proposals', '/audit', '/audit?runs=hide', '/audit?actorKind=person', '/markets', '/portfolio'];
+const LISTS = [
+  '/orders',
+  '/orders?status=open',
+  '/proposals',
+  '/audit',
+  '/audit?runs=hide',
+  '/audit?actorKind=person',
+  '/markets',
+  '/portfolio',
+];
 
 async function addEntries(db: Db, chainId: string, count: number): Promise<void> {
-  const entry = { chainId, actorKind: 'system', actorId: null, actorName: 'Bench', action: 'orders.update', cause: null, data: '{"from":"open","to":"filled"}' } as const;
+  const entry = {
+    chainId,
+    actorKind: 'system',
+    actorId: null,
+    actorName: 'Bench',
+    action: 'orders.update',
+    cause: null,
+    data: '{"from":"open","to":"filled"}',
+  } as const;
   for (let added = 0; added < count; added += ENTRIES_AT_ONCE) {
-    const entries = Array.from({ length: ENTRIES_AT_ONCE }, () => ({ ...entry, at: new Date(), subject: `order:${newId()}` }));
+    const entries = Array.from({ length: ENTRIES_AT_ONCE }, () => ({
+      ...entry,
+      at: new Date(),
+      subject: `order:${newId()}`,
+    }));
     await appendToChains(db, entries);
   }
 }
@@ -39,7 +60,10 @@ async function measureAt(times: number): Promise<Record<string, number>> {
   const staff = new Map<string, string[]>();
   await perSecond(10 * times, 4, async () => {
     const [company, agents] = [await newCompany(vigil), [] as string[]];
-    while (agents.length < AGENTS_EACH) agents.push(await newAgent(vigil, company, 'true', { heartbeats: [{ name: 'Yearly', cron: '0 0 1 7 *' }] }));
+    while (agents.length < AGENTS_EACH)
+      agents.push(
+        await newAgent(vigil, company, 'true', { heartbeats: [{ name: 'Yearly', cron: '0 0 1 7 *' }] }),
+      );
     staff.set(company, agents);
   });
   const desk = await openReplayDesk(vigil, 500 * times);
@@ -71,15 +95,18 @@ async function measureAt(times: number): Promise<Record<string, number>> {
   const wakes = [...staff].flatMap(([company, agents]) => agents.map((id) => `${company}/agents/${id}/wake`));
   await perSecond(wakes.length, 10, (index) => vigil.call('POST', wakes[index]!, {}));
   const ends: number[] = [];
-  for (const company of staff.keys()) ends.push(...(await until(() => finishedRuns(vigil, company, AGENTS_EACH, startedAtMs), 200)));
+  for (const company of staff.keys())
+    ends.push(...(await until(() => finishedRuns(vigil, company, AGENTS_EACH, startedAtMs), 200)));
   figures['One run of every agent, ms'] = Math.max(...ends) - startedAtMs;
   figures['Verifying every chain, ms'] = await timeMs(async () => {
-    if (!(await vigil.call<{ whole: boolean }>('GET', '/audit/verification')).whole) throw new Error('A chain is broken.');
+    if (!(await vigil.call<{ whole: boolean }>('GET', '/audit/verification')).whole)
+      throw new Error('A chain is broken.');
   });
   return figures;
 }
 
 export async function benchScale(): Promise<void> {
   const [usual, large] = [await measureAt(1), await measureAt(10)];
-  for (const [figure, value] of Object.entries(large)) report(`At ten times the size: ${figure}`, value, ['usual size', usual[figure]!]);
+  for (const [figure, value] of Object.entries(large))
+    report(`At ten times the size: ${figure}`, value, ['usual size', usual[figure]!]);
 }

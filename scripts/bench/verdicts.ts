@@ -18,7 +18,9 @@ async function lockingFloor(databaseUrl: string): Promise<number> {
     create table if not exists bench_audit (id serial primary key, hash text)`.execute(db);
   return await perSecond(PER_ROUND / 3, CALLERS, (index) =>
     db.transaction().execute(async (transaction) => {
-      const account = (await sql<{ used: number; hash: string }>`select * from bench_account for update`.execute(transaction)).rows[0]!;
+      const account = (
+        await sql<{ used: number; hash: string }>`select * from bench_account for update`.execute(transaction)
+      ).rows[0]!;
       if (account.used > 1e12) throw new Error('Over the limit.');
       const terms = JSON.stringify(proposalOf(marketAt(0), index));
       const link = hash('sha256', account.hash + terms);
@@ -37,7 +39,12 @@ export async function benchVerdicts(): Promise<void> {
   let sent = 0;
   async function propose(): Promise<void> {
     const index = sent++;
-    mustBeAccepted(await vigil.post<Verdict>(`${company}/proposals`, proposalOf(marketAt(index % MARKETS), 1 + Math.floor(index / MARKETS))));
+    mustBeAccepted(
+      await vigil.post<Verdict>(
+        `${company}/proposals`,
+        proposalOf(marketAt(index % MARKETS), 1 + Math.floor(index / MARKETS)),
+      ),
+    );
   }
   const [ours, floors]: [number[], number[]] = [[], []];
   while (ours.length < 3) {

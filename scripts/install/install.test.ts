@@ -29,7 +29,7 @@ const quotes = Array.from(
   (_, second) => `${new Date(1.8e12 + second * 60_000).toISOString()},kalshi:EXAMPLE,0.79,0.80,500,500`,
 );
 
-async function useAsInstalled(folder: string, vigil: string) {
+async function expectItWorks(folder: string, vigil: string) {
   await run(folder, vigil, 'strategy', 'new', 'mine');
   writeFileSync(
     path.join(folder, 'quotes.csv'),
@@ -72,14 +72,14 @@ test('installed globally from a tarball, it runs the fund and backtests a strate
     '--ignore-scripts',
     `./${globSync('*.tgz', { cwd: folder })[0]}`,
   );
-  await useAsInstalled(folder, path.join(folder, 'global/bin/vigil'));
+  await expectItWorks(folder, path.join(folder, 'global/bin/vigil'));
 });
 
 test('installed into a project from a git URL, it does the same, and its types check', async () => {
   const folder = temporaryFolder();
   writeFileSync(path.join(folder, 'package.json'), '{ "private": true, "type": "module" }');
   await run(folder, 'npm', 'install', `git+file://${packageRoot}`);
-  await useAsInstalled(folder, path.join(folder, 'node_modules/.bin/vigil'));
+  await expectItWorks(folder, path.join(folder, 'node_modules/.bin/vigil'));
   expect(
     await run(
       folder,

@@ -3,7 +3,7 @@ import { devig, type DevigMethod } from './devig.ts';
 import { oddsOn, sidesOf, type GamePick } from './pick.ts';
 
 /** A bookmaker whose odds were older than this when they were read has stopped quoting, or is lagging. */
-export const ODDS_LAG_MS_MAX = 10 * 60_000;
+const ODDS_LAG_MS_MAX = 10 * 60_000;
 
 export interface GameOdds extends Pick<Game, 'sport' | 'startMs'> {
   readonly odds: readonly BookOdds[];

@@ -2,7 +2,7 @@ import { existsSync, globSync, readdirSync, readFileSync, statSync, writeFileSyn
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { hire, refusal, runningAgent, shell } from '#core/company.fixtures.ts';
+import { hire, query, refusal, runningAgent, shell } from '#core/company.fixtures.ts';
 import { runVigil, startVigil } from '#testing/command.ts';
 import { expectSoundRecords, expectStatus, order, trade } from '#testing/desk.ts';
 import { ADMIN_TOKEN, useInstance } from '#testing/instance.ts';
@@ -53,7 +53,8 @@ test('a live desk comes back whole on another machine, and does nothing that it 
   await old.patch('/desk/limits', { approvalPerEvent: '0.0001' });
   const waiting = await old.post('/proposals', order(at.market, 20, { price: '0.52' }));
   await old.put('/providers/local', {
-    kind: 'openai-compatible',
+    kind: 'openai',
+    key: 'a-made-up-key',
     url: 'http://127.0.0.1:9/v1',
     ownNetwork: true,
   });
@@ -68,7 +69,10 @@ test('a live desk comes back whole on another machine, and does nothing that it 
     new RegExp(`${VIGIL_SECRET_KEY}|PRIVATE KEY|${token}`),
   );
   await old.post('/tickets', { title: 'Lost in the gap' });
-  await old.patch('/venues/kalshi', { use: 'off' });
+  await query(
+    vigil,
+    `update desk_venues set use = 'off'; update desks set venues_version = venues_version + 1`,
+  );
 
   const dataDir = temporaryFolder();
   await succeed(['restore', file, '--data-dir', dataDir], { VIGIL_SECRET_KEY });

@@ -16,7 +16,7 @@ export interface Client {
   list<Item>(path: string): Promise<Item[]>;
 }
 
-export function clientOf(url: string, token: string): Client {
+function clientOf(url: string, token: string): Client {
   const notVigil = ({ status }: Response): string => `${url} answered ${status}, and is not a Vigil server.`;
 
   async function send(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {

@@ -102,7 +102,9 @@ export async function createServer(
     trustProxy: core.publicUrl !== undefined && 'loopback, uniquelocal',
     frameworkErrors: sendError,
     // Actions check their own input, and Fastify would otherwise load its validators for nothing.
-    schemaController: { compilersFactory: { buildValidator: unusedCompiler, buildSerializer: unusedCompiler } },
+    schemaController: {
+      compilersFactory: { buildValidator: unusedCompiler, buildSerializer: unusedCompiler },
+    },
     routerOptions: { maxParamLength: 400 },
   });
   app.setErrorHandler(sendError);

@@ -30,7 +30,7 @@ export function quoteAt(world: World, script: MarketScript, atMs: number): { bid
   return { bid, ask: bid + BigInt(1 + draw(world, 2, 'spread', script.key)) * PENNY };
 }
 
-export function houseDepthAt(world: World, script: MarketScript, atMs: number): Depth {
+function houseDepthAt(world: World, script: MarketScript, atMs: number): Depth {
   const { bid, ask } = quoteAt(world, script, atMs);
   const ladder = (best: Micros, step: Micros): Level[] =>
     Array.from({ length: LEVEL_COUNT }, (_, rung) => {

@@ -26,9 +26,11 @@ describeNeeding(['shared'], "Paperclip's own export", () => {
       { cron: expect.any(String), evenIfIdle: true },
     ]);
     expect(await company.list('/skills')).toMatchObject([{ name: 'kelly-sizing', status: 'active' }]);
-    expect((await company.list('/tickets')).map(({ title }) => title.split(':')[0]).sort()).toEqual(
-      [1, 2, 3, 4, 5].map((number) => `HAL-${number}`),
-    );
+    expect(
+      (await company.list('/tickets'))
+        .map(({ title }) => title.split(':')[0])
+        .sort((a, b) => a.localeCompare(b)),
+    ).toEqual([1, 2, 3, 4, 5].map((number) => `HAL-${number}`));
     expect((await company.list('/approvals')).filter(({ kind }) => kind === 'import')).toHaveLength(5);
     for (const lost of ['permissionGrants', 'priority', "Vigil's API"])
       expect(warnings.join('\n')).toContain(lost);

@@ -32,7 +32,7 @@ const choicePhrases = {
   order: 'the first, as all did alike so far',
 };
 
-export const dollars = (decimal: string): string => describeCash(parseDecimal(decimal));
+const dollars = (decimal: string): string => describeCash(parseDecimal(decimal));
 export const minuteOf = (iso: string): string => iso.slice(0, 16).replace('T', ' ');
 export const whole = (count: number): string => count.toLocaleString('en-US');
 export const counted = (count: number, noun: string): string =>

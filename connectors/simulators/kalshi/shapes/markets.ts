@@ -76,7 +76,7 @@ export function eventShape(listing: Listing): object {
 }
 
 /** An empty side reads as a bid of 0 or an ask of 1. */
-export function topOf(listing: Listing): { bid: Level; ask: Level } {
+function topOf(listing: Listing): { bid: Level; ask: Level } {
   const { bids, asks } = depthOf(listing.book);
   return { bid: bids[0] ?? [0n, 0n], ask: asks[0] ?? [UNIT, 0n] };
 }

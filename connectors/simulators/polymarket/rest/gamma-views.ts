@@ -34,7 +34,7 @@ export function seriesOf({ script: { seriesKey } }: Market): Label & Wire {
   };
 }
 
-export function eventOf({ script: { eventKey } }: Market): Label {
+function eventOf({ script: { eventKey } }: Market): Label {
   return { id: numberOf('event', eventKey), slug: eventKey.toLowerCase() };
 }
 

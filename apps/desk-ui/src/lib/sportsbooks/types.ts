@@ -1,6 +1,5 @@
 import type { components } from '../api/schema.d.ts';
 
 export type Bet = components['schemas']['Bet'];
-export type Game = components['schemas']['Game'];
 export type GameMatch = components['schemas']['GameMatch'];
 export type OddsSource = components['schemas']['OddsSource'];
