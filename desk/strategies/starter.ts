@@ -31,7 +31,7 @@ export default defineStrategy({
 function editorSettings(): string {
   const fileOf = (specifier: string): string => fileURLToPath(import.meta.resolve(specifier));
   const paths = {
-    'vigil-desk/strategy': [entryPath('strategy')],
+    'vigil-desk/strategy': [entryPath('strategy').replace(/\.js$/, '.d.ts')],
     technicalindicators: [path.dirname(fileOf('technicalindicators/package.json'))],
   };
   const language = { target: 'es2024', module: 'preserve', allowImportingTsExtensions: true };

@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['scripts/install/*.test.ts'],
     reporters: ['verbose'],
     testTimeout: 600_000,
+    hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 250 } },
   },
 });

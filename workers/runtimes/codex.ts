@@ -76,6 +76,7 @@ const codex: CodingAgent = {
   npmPackage: '@openai/codex',
   launch,
   read: readCodexEvent,
+  keepsFirstInstructions: true,
   foldersOf,
 };
 

@@ -60,6 +60,9 @@ function readCompleted(item: Item): Happening[] {
 
 /** Codex gives the gateway's status only in its words. */
 function readFailure(message: string): Happening {
+  // For a 500 it has a stock phrase, which names the wrong cause.
+  if (message.includes('experiencing high demand'))
+    return { kind: 'failed', reason: 'The provider had an error.', status: 500 };
   const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
   const reason = message.replace(/^unexpected status \d{3}[^:]*: /, '').replace(/, url: \S+$/, '');
   return { kind: 'failed', reason, status: status === undefined ? undefined : Number(status) };

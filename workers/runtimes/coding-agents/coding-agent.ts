@@ -39,6 +39,8 @@ export interface CodingAgent {
   launch(setting: Setting): Launch;
   /** Reads one line of its JSON output. What it does not know gives nothing. */
   read(event: unknown): Happening[];
+  /** In a resumed conversation it ignores new instructions, so they go with the prompt. */
+  readonly keepsFirstInstructions?: boolean;
   /** The folders that the program at this real path needs beside itself. */
   foldersOf?(program: string): string[];
 }

@@ -70,7 +70,7 @@ export async function runCodingAgent(
       skillsFolder: `${conversationFolder(ticketId)}/skills`,
       readableFolders: agent.foldersOf?.(realpathSync(command)),
     });
-    tree.stdin.end(briefing.situation);
+    tree.stdin.end(resumeId && agent.keepsFirstInstructions ? briefingText(briefing) : briefing.situation);
     let saved: Promise<void> | undefined;
     const outcome = await attend(agent, tree, log, (id) => {
       log.append('out', resumeId ? "It resumes the ticket's conversation." : 'It begins a conversation.');
