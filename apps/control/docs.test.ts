@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, globSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -7,18 +7,16 @@ import { entryPath } from '#base/entries.ts';
 import { packageRoot } from '#base/package-root.ts';
 import { runVigil, startVigil } from '#testing/command.ts';
 import { openFund, steady, writeQuotes } from '#testing/desk.ts';
+import { examplesIn, readSource as read } from '#testing/docs.ts';
 import { ADMIN_TOKEN, useInstance } from '#testing/instance.ts';
 import { temporaryFolder } from '#testing/processes.ts';
 
 const vigil = useInstance();
-const read = (file: string) => readFileSync(path.join(packageRoot, file), 'utf8');
-const exampleIn = (file: string, language: string) =>
-  read(file).split(`\`\`\`${language}\n`)[1]!.split('```')[0]!;
 
 const commandsIn = (file: string) => read(file).match(/^vigil .*/gm)!;
 
 test('the example template imports', async () => {
-  const template = JSON.parse(exampleIn('docs/templates.md', 'json'));
+  const template = JSON.parse(examplesIn('templates', 'json')[0]!);
   const company = vigil.api.inCompany(
     (await vigil.api.post('/imports', { template, paused: true })).companyId,
   );
@@ -37,7 +35,7 @@ test('the example proposal is accepted', async () => {
     VIGIL_TOKEN: ADMIN_TOKEN,
     VIGIL_COMPANY_ID: company.companyId,
   };
-  const { stdout } = await promisify(execFile)(process.execPath, ['-e', exampleIn('docs/api.md', 'js')], {
+  const { stdout } = await promisify(execFile)(process.execPath, ['-e', examplesIn('api', 'js')[0]!], {
     env,
   });
   expect(stdout).toBe('accepted []\n');

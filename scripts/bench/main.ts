@@ -4,6 +4,7 @@ import { cpus, loadavg } from 'node:os';
 import path from 'node:path';
 import { buildPackage } from './built-vigil.ts';
 import { benchCore } from './core.ts';
+import { benchFirstPage } from './first-page.ts';
 import { benchOrderLatency } from './order-latency.ts';
 import { installCcxt } from './peers.ts';
 import { benchScale } from './scale.ts';
@@ -28,6 +29,7 @@ const parts: Record<string, () => Promise<void> | void> = {
   ...usual,
   gate: () => runApart('gate.ts'),
   pairs: () => runApart('pairs.ts'),
+  page: benchFirstPage,
   scale: benchScale,
   soak: benchSoak,
 };
