@@ -70,6 +70,11 @@ export async function parseYaml(name: string, text: string): Promise<unknown> {
   // The library's own search for a repeated key takes time by the square of a map's size.
   const document = parseDocument(text, { logLevel: 'error', merge: true, uniqueKeys: false });
   visit(document, {
+    // Such as a market's id in hex, or the version 3.10, which a number would spoil.
+    Scalar(_key, scalar) {
+      if (typeof scalar.value === 'number' && String(scalar.value) !== scalar.source)
+        scalar.value = scalar.source;
+    },
     Map(_key, { items }) {
       const seen = new Set<string>();
       for (const item of items) {

@@ -18,7 +18,8 @@ export async function inLongTransaction<Result>(
 ): Promise<Result> {
   const client = await connectApart(url);
   try {
-    await client.query('begin');
+    // So that a frozen process does not keep others from starting for good.
+    await client.query("begin; set local idle_in_transaction_session_timeout = '10min'");
     const result = await work(client);
     await client.query('commit');
     return result;

@@ -30,6 +30,9 @@ export function messageOf(company: { name: string; url: string }, alerts: readon
   }
   const lines = sorted.slice(0, MERGED_SHOWN_MAX).map(({ title }) => `• ${oneLine(title, 110)}`);
   if (sorted.length > lines.length) lines.push(`and ${sorted.length - lines.length} more`);
+  // A digest is all detail, and comes only once a day.
+  const digest = sorted.find(({ topic }) => topic === 'digest');
+  if (digest) lines.push('', cut(digest.detail, DETAIL_LENGTH_MAX));
   const page = sorted.every(({ topic }) => topic === 'requests') ? '/inbox' : '';
   return {
     title: `${name}: ${sorted.length} alerts`,

@@ -2,7 +2,6 @@ import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import pg from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
-import type { Keys } from '#base/crypto/keys.ts';
 import { connectApart } from '#base/database/long-transaction.ts';
 import { appliedMigrations, type Migrations } from '#base/database/migrate.ts';
 import { Refusal } from '#base/errors.ts';
@@ -23,7 +22,7 @@ const LEFT_OUT = ['auth_sessions', 'sign_in_links', 'sign_in_attempts', 'invitat
 export const copyTargetOf = ({ table, columns }: Heading): string =>
   `${pg.escapeIdentifier(table)} (${columns.map((column) => pg.escapeIdentifier(column)).join()})`;
 
-async function headerOf(client: pg.Client, keys: Keys, rooms: readonly Migrations[]): Promise<Header> {
+async function headerOf(client: pg.Client, rooms: readonly Migrations[]): Promise<Header> {
   const migrations: Header['migrations'] = {};
   for (const { room, scripts } of rooms) {
     migrations[room] = await appliedMigrations(client, room);
@@ -34,8 +33,16 @@ async function headerOf(client: pg.Client, keys: Keys, rooms: readonly Migration
         'The database was written by a newer version of Vigil. Back it up with that.',
       );
   }
-  const takenAt = (await client.query<{ now: Date }>('select now()')).rows[0]!.now.toISOString();
-  return { format: FORMAT, version: VERSION, takenAt, keyId: keys.id, note: KEY_NOTE, migrations };
+  const [taken] = (await client.query<{ now: Date; id: string }>('select now(), id from instance_key')).rows;
+  if (!taken) throw new Refusal('not_found', 'No Vigil has run on this database yet.');
+  return {
+    format: FORMAT,
+    version: VERSION,
+    takenAt: taken.now.toISOString(),
+    keyId: taken.id,
+    note: KEY_NOTE,
+    migrations,
+  };
 }
 
 async function* linesOf(
@@ -59,12 +66,12 @@ async function* linesOf(
 }
 
 /** Every record as it was at one moment, however much is written meanwhile. The caller reads it or destroys it. */
-export async function dumpDatabase(url: string, keys: Keys, rooms: readonly Migrations[]): Promise<Readable> {
+export async function dumpDatabase(url: string, rooms: readonly Migrations[]): Promise<Readable> {
   const client = await connectApart(url);
   try {
     await client.query(`begin isolation level repeatable read read only;
       set local datestyle = iso; set local timezone = utc; set local extra_float_digits = 3; set local statement_timeout = 0`);
-    const lines = Readable.from(linesOf(client, await headerOf(client, keys, rooms), rooms), {
+    const lines = Readable.from(linesOf(client, await headerOf(client, rooms), rooms), {
       objectMode: false,
     });
     return pipeline(lines, createGzip(), () => void client.end());

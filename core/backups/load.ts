@@ -88,6 +88,7 @@ export async function loadBackup(
 
     const keyLost = header.keyId !== keys.id;
     if (keyLost) await client.query('delete from audit_checkpoints');
+    await client.query('update instance_key set id = $1', [keys.id]);
     const gap = signGap(keys, { id: newId(), from: header.takenAt, to: new Date().toISOString(), keyLost });
     await client.query('insert into restores (id, gap) values ($1, $2)', [gap.id, JSON.stringify(gap)]);
     return gap;

@@ -10,7 +10,7 @@ import { isLocal, type Runtime } from '../agents/runtime.ts';
 export const reachesOutside = (runtime: Runtime): boolean => isLocal(runtime) || runtime.kind === 'http';
 
 /** What the operator grants: all of a runtime but its model and the network, which is compared apart. */
-function grantOf(runtime: Runtime): object {
+export function grantOf(runtime: Runtime): object {
   return { ...runtime, provider: undefined, model: undefined, network: undefined };
 }
 

@@ -53,13 +53,16 @@ export function issueTokens(
   request: z.output<typeof tokenRequestSchema>,
 ): Promise<Tokens | undefined> {
   const isFirst = request.grant_type === 'authorization_code';
-  const secretHash = sha256Hex(isFirst ? request.code : request.refresh_token);
+  const secret = isFirst ? request.code : request.refresh_token;
+  // Every refresh token begins with the grant's code, so one of any age leads to its grant.
+  const code = secret.split('.')[0]!;
+  const [secretHash, codeHash] = [sha256Hex(secret), sha256Hex(code)];
   return makeChange(core, INSTANCE_CHAIN, systemActor('Sign-in'), async (change) => {
     const { db } = change;
     const grant = await db
       .selectFrom('grants')
       .selectAll()
-      .where((row) => row('secretHash', '=', secretHash).or('usedSecretHash', '=', secretHash))
+      .where((row) => row('secretHash', '=', secretHash).or('usedSecretHash', '=', codeHash))
       .where('clientHash', '=', sha256Hex(request.client_id))
       .where('secretUntil', '>', new Date())
       .forUpdate()
@@ -77,11 +80,11 @@ export function issueTokens(
       : grant.accessHash !== null;
     if (!isProved) return undefined;
 
-    const [access, refresh] = [newToken(GRANT_TOKEN_PREFIX), newToken('')];
+    const [access, refresh] = [newToken(GRANT_TOKEN_PREFIX), newToken(`${code}.`)];
     await db
       .updateTable('grants')
       .set({
-        usedSecretHash: secretHash,
+        usedSecretHash: codeHash,
         secretHash: sha256Hex(refresh),
         secretUntil: new Date(Date.now() + REFRESH_LIFE_MS),
         accessHash: sha256Hex(access),

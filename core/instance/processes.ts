@@ -1,6 +1,5 @@
 import { hostname } from 'node:os';
 import { sql, type Generated } from 'kysely';
-import { Refusal } from '#base/errors.ts';
 import { repeat, type Stoppable } from '#base/repeat.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Core } from '../core.ts';
@@ -20,37 +19,19 @@ declare module '#base/database/database.ts' {
       host: string;
       pid: number;
       version: string;
-      keyId: string;
       startedAt: Date;
       seenAt: Generated<Date>;
     };
   }
 }
 
-/** With two keys, each process would find the other's stored keys unreadable and its checkpoints forged. */
-export async function refuseOtherKey({ db, keys }: Core, ownId: string): Promise<void> {
-  const other = await db
-    .selectFrom('processes')
-    .select(['kind', 'host'])
-    .where(isAlive)
-    .where('id', '!=', ownId)
-    .where('keyId', '!=', keys.id)
-    .executeTakeFirst();
-  if (other)
-    throw new Refusal(
-      'conflict',
-      `The ${other.kind} on ${other.host} uses this database with another secret key. Give every process the same VIGIL_SECRET_KEY.`,
-    );
-}
-
 /** Keeps this process in the instance's status. One that dies stays listed as lost for an hour. */
-export async function reportProcess({ db, keys, log }: Core, duties: Duties): Promise<Stoppable> {
+export async function reportProcess({ db, log }: Core, duties: Duties): Promise<Stoppable> {
   const own = {
     ...duties,
     host: hostname(),
     pid: process.pid,
     version: manifest.version,
-    keyId: keys.id,
     startedAt: new Date(),
   };
   async function report(): Promise<void> {

@@ -30,7 +30,7 @@ const statusSchema = z
     queues: z.array(queueLoadSchema),
     companies: z.array(z.object({ id, name: z.string() })),
     databaseBytes: z.int(),
-    lastBackupAt: time.nullable().describe('When a server last began to send one.'),
+    lastBackupAt: time.nullable().describe('When a server last sent one whole.'),
   })
   .meta({ id: 'InstanceStatus' });
 

@@ -35,7 +35,9 @@ export const makeSignInLink = defineCommand({
     resetPassword: z
       .boolean()
       .optional()
-      .describe('Also erases their password, and signs out their browsers.'),
+      .describe(
+        'Also erases their password, signs out their browsers and, for another person, revokes their tokens.',
+      ),
   }),
   output: z.object({ path: z.string(), expiresAt: time }),
   async handler(change, person) {
@@ -47,6 +49,12 @@ export const makeSignInLink = defineCommand({
     if (person.resetPassword) {
       await change.db.updateTable('people').set({ passwordHash: null }).where('id', '=', person.id).execute();
       await change.db.deleteFrom('authSessions').where('userId', '=', person.id).execute();
+      // Whoever had the account before must keep no way into it. The operator's own token is making this call.
+      const ways =
+        person.id === change.actor.id
+          ? (['grants', 'signInLinks'] as const)
+          : (['grants', 'signInLinks', 'apiTokens'] as const);
+      for (const table of ways) await change.db.deleteFrom(table).where('personId', '=', person.id).execute();
     }
     return createSignInLink(change, person.id);
   },

@@ -104,6 +104,7 @@ async function referencesToRuns(db: Db): Promise<RawBuilder<SqlBool>[]> {
 export async function pruneIdleRuns(core: Core, nowMs = Date.now()): Promise<void> {
   const sameDay = sql`other.agent_id = runs.agent_id and (other.started_at at time zone 'utc')::date = (runs.started_at at time zone 'utc')::date`;
   const condition = sql<SqlBool>`status = 'succeeded' and ticket_id is null
+    and not exists (select from audit_entries where cause like 'run:%' and cause = 'run:' || runs.id)
     and coalesce((select ${sameDay} from runs other where other.agent_id = runs.agent_id and other.id > runs.id order by other.id limit 1), false)
     and not exists (select from runs other where other.status in ('failed', 'timed_out', 'lost') and ${sameDay})
     and ${noneOf(await referencesToRuns(core.db))}`;

@@ -72,3 +72,10 @@ export async function exportSkills(company: InCompany): Promise<TemplateSkills> 
     skills.push({ source: source ?? undefined, files: (await filesOf(company, id)).map(writtenForm) });
   return skills;
 }
+
+/** Every file, for a person to read. */
+export function skillsAsText(skills: TemplateSkills): string {
+  const show = ({ path, text: written, executable }: WrittenFile): string =>
+    `--- ${path}${executable ? ' (a program)' : ''}\n${written ?? 'It is not text.'}`;
+  return skills.flatMap(({ files }) => files.map(show)).join('\n');
+}

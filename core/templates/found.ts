@@ -15,6 +15,7 @@ import { giveSkills } from '../skills/library.ts';
 import { insertComment } from '../tickets/comment.ts';
 import { callAssignee } from '../tickets/queue.ts';
 import { insertTicket, isQueued } from '../tickets/ticket.ts';
+import { copyAgentHolds } from './holds.ts';
 import { withKnowledge } from './knowledge.ts';
 import { fieldsOf, type Template } from './template.ts';
 import { createTree, idFor } from './tree.ts';
@@ -141,5 +142,6 @@ export async function createFromTemplate(
   const founded = { change, warnings: [], reaching: [] };
   const goalIds = await setGoals(change, template);
   await openTickets(change, template, goalIds, await hireStaff(founded, template, goalIds, founding));
+  if (founding.from !== undefined) await copyAgentHolds(change, founding.from, founded.reaching);
   return founded;
 }

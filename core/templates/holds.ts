@@ -5,10 +5,12 @@ import { isInPerson } from '../actions/actor.ts';
 import type { Change } from '../actions/change.ts';
 import type { InCompany } from '../actions/lookup.ts';
 import type { Agent } from '../agents/agent.ts';
+import type { Runtime } from '../agents/runtime.ts';
 import { readUnfiredAgent, resumeAgent } from '../agents/staff.ts';
 import type { ApprovalKind } from '../approvals/approval.ts';
 import { requestApproval, voidApprovals } from '../approvals/requests.ts';
 import { enforceBudgets } from '../budgets/enforce.ts';
+import { grantOf } from '../governance/checks.ts';
 import { checkModel } from '../meter/models.ts';
 import type { Hold } from './template.ts';
 
@@ -19,6 +21,9 @@ export const AGENTS = 'agents';
 interface Terms extends Pick<Hold, 'shown' | 'held'> {
   readonly section: string;
 }
+
+const isSameGrant = (held: unknown, runtime: Runtime): boolean =>
+  isDeepStrictEqual(grantOf(held as Runtime), grantOf(runtime));
 
 const operatorOnly = (): Refusal =>
   new Refusal('forbidden', "This came from a template, and only the instance's operator may turn it on.");
@@ -48,6 +53,30 @@ export async function heldIn({ db, companyId }: InCompany, section: string): Pro
   return waiting.filter(({ terms }) => terms.section === section).map(({ terms }) => terms.held);
 }
 
+/** A copy of a company must not free what the operator never approved in it. */
+export async function copyAgentHolds(
+  change: Change,
+  fromId: string,
+  copies: readonly Agent[],
+): Promise<void> {
+  const holds = await change.db
+    .selectFrom('approvals')
+    .select(['summary', 'terms'])
+    .where((row) => row.and({ companyId: fromId, kind: KIND }))
+    .where('status', 'in', ['pending', 'rejected', 'expired'])
+    .execute();
+  for (const { id, runtime } of copies) {
+    const hold = holds.find(({ terms }) => terms.section === AGENTS && isSameGrant(terms.held, runtime));
+    if (hold)
+      await askToRelease(
+        change,
+        AGENTS,
+        { summary: hold.summary, shown: String(hold.terms.shown), held: runtime },
+        id,
+      );
+  }
+}
+
 /** To resume such an agent is to approve it, so that too is the operator's, until it has been given another runtime. */
 export async function checkReleased(change: Change, { id, runtime }: Agent): Promise<void> {
   const { db, companyId, actor } = change;
@@ -59,8 +88,7 @@ export async function checkReleased(change: Change, { id, runtime }: Agent): Pro
     .where((row) => row.not(row.exists(row.selectFrom('runs').select('id').where('agentId', '=', id))))
     .executeTakeFirst();
   if (!hold) return;
-  if (isDeepStrictEqual(hold.terms.held, runtime) && !(isInPerson(actor) && actor.operator))
-    throw operatorOnly();
+  if (isSameGrant(hold.terms.held, runtime) && !(isInPerson(actor) && actor.operator)) throw operatorOnly();
   await voidApprovals(change, KIND, [id], `${actor.name} resumed it.`);
 }
 

@@ -60,7 +60,7 @@ export async function prepareImport(
     for (const { id: agentId, name: agentName, runtime } of reaching) {
       const hold = {
         summary: `Let ${agentName} run as its template says`,
-        shown: `It ${reachOf(runtime)}`,
+        shown: `It ${reachOf(runtime)}${template.skills.length > 0 ? '\nIt can run the files of its skills, so read those too.' : ''}`,
         held: runtime,
       };
       holds.push(hold);

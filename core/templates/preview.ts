@@ -3,6 +3,7 @@ import { defineQuery } from '../actions/action.ts';
 import { makeChange } from '../actions/change.ts';
 import { cash } from '../actions/fields.ts';
 import { INSTANCE_CHAIN } from '../audit/chain.ts';
+import { skillsAsText } from '../skills/in-templates.ts';
 import { importSchema, prepareImport, TEMPLATE_BODY_BYTES_MAX } from './import.ts';
 
 const previewSchema = z
@@ -17,6 +18,7 @@ const previewSchema = z
     holds: z
       .array(z.object({ summary: z.string(), shown: z.string() }))
       .describe('Its commands, code and addresses.'),
+    skillFiles: z.string().describe('As plain text. To import them is to approve them.'),
     warnings: z.array(z.string()),
   })
   .meta({ id: 'ImportPreview' });
@@ -47,7 +49,14 @@ export const previewImport = defineQuery({
         .filter(([, items]) => items.length > 0)
         .map(([label, items]) => `${label}: ${items.length}.`);
       const agents = template.agents.map((agent) => ({ ...agent, runtime: agent.runtime.kind }));
-      preview = { ...template, agents, facts: [counts.join(' '), ...facts].filter(Boolean), holds, warnings };
+      preview = {
+        ...template,
+        skillFiles: skillsAsText(skills),
+        agents,
+        facts: [counts.join(' '), ...facts].filter(Boolean),
+        holds,
+        warnings,
+      };
       throw undo;
     }).catch((error: unknown) => {
       if (error !== undo) throw error;

@@ -56,6 +56,11 @@ test.each([
   await expect(loadTemplate(saved(name, content))).rejects.toThrow(cause);
 });
 
+test('what only looks like a number in YAML keeps its spelling', async () => {
+  const { template: read } = await loadTemplate(saved('ids.yaml', 'values: [0x5f65, 3.10, 007, 12]'));
+  expect(read.values).toEqual(['0x5f65', '3.10', '007', 12]);
+});
+
 test('a template is read from a git URL', async () => {
   const { url } = await serveRepository(await newRepository({ 'template.yaml': yaml }));
   expect(await vigil.api.post('/templates/read', { source: url })).toEqual({

@@ -1,6 +1,7 @@
 import { Refusal } from '#base/errors.ts';
 import { repeat, type Stoppable } from '#base/repeat.ts';
 import type { Core } from '#core/core.ts';
+import { unconfirmed } from '../upkeep/restore.ts';
 import { Round } from './round.ts';
 import { updateSource } from './source.ts';
 import { dropLapsedBets } from './wanted-bets.ts';
@@ -14,6 +15,7 @@ async function runDueRounds(core: Core, stopping: AbortSignal): Promise<void> {
     .updateTable('oddsSources')
     .set({ dueAt: new Date(Date.now() + ROUND_EVERY_MS) })
     .where('dueAt', '<=', new Date())
+    .where('companyId', 'not in', unconfirmed)
     .returning('companyId')
     .execute();
   const rounds = due.map(({ companyId }) =>

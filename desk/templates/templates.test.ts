@@ -1,5 +1,10 @@
 import { expect, test } from 'vitest';
-import { newPerson, query, refusal } from '#core/company.fixtures.ts';
+import { makeChange } from '#core/actions/change.ts';
+import { INSTANCE_CHAIN } from '#core/audit/chain.ts';
+import { newPerson, query, refusal, shell } from '#core/company.fixtures.ts';
+import { ensureOperator } from '#core/people/people.ts';
+import { templateOf } from '#core/templates/export.ts';
+import { createFromTemplate } from '#core/templates/found.ts';
 import { loadBundled } from '#core/templates/sources.ts';
 import { useInstance } from '#testing/instance.ts';
 import { setKey, startVenue, venueOn } from '#testing/venues.ts';
@@ -84,6 +89,10 @@ test("a template's endpoint is not called until it is approved, and an export ho
   expect(await venueOn(company, 'kalshi')).toMatchObject({ use: 'off' });
   const [request] = await company.list('/approvals');
   expect(request.terms.shown).toContain(at.url);
+  const owner = await newPerson(vigil, company, 'owner');
+  expect(await owner.api.send('PATCH', '/venues/kalshi', { use: 'trade' })).toMatchObject(
+    refusal(403, 'operator'),
+  );
   await company.post(`/approvals/${request.id}/approve`);
   await company.find('/markets', ({ id }) => id === at.market);
 
@@ -91,6 +100,37 @@ test("a template's endpoint is not called until it is approved, and an export ho
   await company.put('/providers/anthropic', { kind: 'anthropic', key: 'a-made-up-model-key' });
   expect(JSON.stringify(await company.get('/template'))).not.toMatch(/PRIVATE KEY|made-up/);
   await company.patch('/venues/kalshi', { use: 'off' });
+});
+
+test('a held command is not freed by a harmless edit, or by copying its company', async () => {
+  const runtime = shell('true');
+  const company = await open({ ...base, agents: [{ key: 'a', name: 'A', role: 'clerk', runtime }] });
+  const { api } = await newPerson(vigil, company, 'owner');
+  const [agent] = await company.list('/agents');
+  await api.patch(`/agents/${agent.id}`, { runtime: { ...runtime, network: false } });
+  expect(await api.send('POST', `/agents/${agent.id}/resume`)).toMatchObject(refusal(403, 'operator'));
+
+  const { core } = vigil.instance;
+  const template = await templateOf({ db: core.db, companyId: company.companyId });
+  const { change } = await makeChange(core, INSTANCE_CHAIN, await ensureOperator(core), (onInstance) =>
+    createFromTemplate(onInstance, template, { from: company.companyId }),
+  );
+  const copy = vigil.api.inCompany(change.companyId);
+  const owner = await newPerson(vigil, copy, 'owner');
+  expect(await owner.api.send('POST', `/agents/${(await copy.find('/agents')).id}/resume`)).toMatchObject(
+    refusal(403, 'operator'),
+  );
+});
+
+test("a preview shows every skill's files", async () => {
+  const files = [
+    { path: 'SKILL.md', text: '---\nname: tidy\ndescription: Tidies.\n---\nRun it.' },
+    { path: 'run.sh', text: 'echo tidy', executable: true },
+  ];
+  const { skillFiles } = await vigil.api.post('/imports/preview', {
+    template: { ...base, skills: [{ files }] },
+  });
+  expect(skillFiles).toContain('run.sh (a program)\necho tidy');
 });
 
 test('an import never makes a live desk', async () => {

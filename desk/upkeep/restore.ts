@@ -1,14 +1,24 @@
+import { sql } from 'kysely';
 import { Refusal } from '#base/errors.ts';
 import type { Change } from '#core/actions/change.ts';
 import type { ApprovalKind } from '#core/approvals/approval.ts';
-import { requestApproval } from '#core/approvals/requests.ts';
+import { requestApproval, voidApprovals } from '#core/approvals/requests.ts';
 import type { RestoreStep } from '#core/backups/settle.ts';
 import { workingStates } from '#markets/order-states.ts';
 import { tellEngine } from '../engine/inbox.ts';
+import { readVenues } from '../venues/venue.ts';
 
 const KIND = 'restore';
 const LIFE_MS = 30 * 86_400_000;
 const RESTORED = 'Vigil was restored from a backup.';
+
+interface Standing {
+  readonly state: 'active' | 'reduce-only' | 'halted';
+  readonly stateReason: string | null;
+}
+
+/** The companies whose old instance may still be running. */
+export const unconfirmed = sql<string>`(select company_id from approvals where kind = ${sql.lit(KIND)} and status = 'pending')`;
 
 /** While this request waits, the desk stays halted. */
 async function askToResume(change: Change, terms: Record<string, unknown>): Promise<void> {
@@ -16,13 +26,16 @@ async function askToResume(change: Change, terms: Record<string, unknown>): Prom
   await requestApproval(change, { kind: KIND, subjectId: change.companyId, summary, terms, lifeMs: LIFE_MS });
 }
 
-export async function refuseUntilConfirmed({ db, companyId }: Change): Promise<void> {
-  const waiting = await db
+function waitingRequest({ db, companyId }: Change): Promise<{ terms: Record<string, unknown> } | undefined> {
+  return db
     .selectFrom('approvals')
-    .select('id')
+    .select('terms')
     .where((row) => row.and({ kind: KIND, subjectId: companyId, status: 'pending' }))
     .executeTakeFirst();
-  if (waiting)
+}
+
+export async function refuseUntilConfirmed(change: Change): Promise<void> {
+  if (await waitingRequest(change))
     throw new Refusal(
       'conflict',
       `${RESTORED} An owner must first confirm, in the inbox, that the old instance is stopped.`,
@@ -34,10 +47,15 @@ export const restoreApproval: ApprovalKind = {
   levels: ['owner'],
   outlivesRestore: true,
   async onApproved(change, { id, terms }) {
-    const { state, stateReason } = terms as {
-      state: 'active' | 'reduce-only' | 'halted';
-      stateReason: string | null;
-    };
+    const before = terms as unknown as Standing;
+    // The engine's own alarm was not heard while the desk was halted.
+    const differs = (await readVenues(change)).some(
+      ({ progress }) => (progress?.unexplained.length ?? 0) > 0,
+    );
+    const { state, stateReason }: Standing =
+      differs && before.state === 'active'
+        ? { state: 'reduce-only', stateReason: 'The ledger differs from a venue.' }
+        : before;
     // If someone has halted it since, it has another reason, and stays halted.
     const resumed = await change.db
       .updateTable('desks')
@@ -106,6 +124,9 @@ export const settleDesk: RestoreStep = {
           cause,
         });
     }
-    await askToResume(change, { from, to, state: desk.state, stateReason: desk.stateReason });
+    // The backup may be of an earlier restore that nobody had confirmed.
+    const earlier = desk.stateReason === RESTORED ? (await waitingRequest(change))?.terms : undefined;
+    await voidApprovals(change, KIND, [companyId], RESTORED);
+    await askToResume(change, { state: desk.state, stateReason: desk.stateReason, ...earlier, from, to });
   },
 };

@@ -107,7 +107,9 @@ async function checkSettings(
   if (stored.account !== null && (movesAway || wanted.simulated !== stored.simulated)) {
     throw invalidField('endpoint', 'a live desk stays with its account. Go live anew for another');
   }
-  if (movesAway) checkEndpoint(venue, wanted.endpoint, change.actor);
+  // An import stores an address that nobody has approved, with its venue off.
+  if (movesAway || (stored.use === 'off' && wanted.use !== 'off'))
+    checkEndpoint(venue, wanted.endpoint, change.actor);
   if (wanted.use === 'trade' && stored.account === null && (await readDesk(change)).mode === 'live') {
     throw invalidField('use', `this live desk was opened without an account at ${venue}`);
   }

@@ -24,5 +24,8 @@ export async function benchFirstPage(): Promise<void> {
   });
   await page.goto(vigil.url + link.path);
   await page.getByRole('button', { name: 'Approve', exact: true }).waitFor({ timeout: 90_000 });
-  report("The first page's JavaScript, KB", (await Promise.all(sizes)).reduce((sum, bytes) => sum + bytes, 0) / 1_000);
+  report(
+    "The first page's JavaScript, KB",
+    (await Promise.all(sizes)).reduce((sum, bytes) => sum + bytes, 0) / 1_000,
+  );
 }

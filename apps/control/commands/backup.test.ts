@@ -2,9 +2,13 @@ import { existsSync, globSync, readdirSync, readFileSync, statSync, writeFileSyn
 import path from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { hire, query, refusal, runningAgent, shell } from '#core/company.fixtures.ts';
+import { systemActor } from '#core/actions/actor.ts';
+import { makeChange } from '#core/actions/change.ts';
+import { hire, query, refusal, runningAgent, shell, times } from '#core/company.fixtures.ts';
+import { settleDesk } from '#desk/upkeep/restore.ts';
+import type { Api } from '#testing/api.ts';
 import { runVigil, startVigil } from '#testing/command.ts';
-import { expectSoundRecords, expectStatus, order, trade } from '#testing/desk.ts';
+import { expectSoundRecords, expectStatus, openFund, order, trade } from '#testing/desk.ts';
 import { ADMIN_TOKEN, useInstance } from '#testing/instance.ts';
 import { createTestDatabase, queryOnce } from '#testing/postgres.ts';
 import { temporaryFolder } from '#testing/processes.ts';
@@ -79,6 +83,7 @@ test('a live desk comes back whole on another machine, and does nothing that it 
   expect(await succeed(['audit', 'verify', '--data-dir', dataDir], { VIGIL_SECRET_KEY })).toMatch(
     /is a restore: what was recorded from \S+ to \S+ is lost\.\n/,
   );
+  expect((await runVigil(['start', '--data-dir', dataDir])).stderr).toContain('another secret key');
   const { api } = await startVigil(['--data-dir', dataDir, '--empty'], { VIGIL_SECRET_KEY });
   const company = api.inCompany(old.companyId);
 
@@ -172,6 +177,27 @@ test('a restore needs its key, an empty database and a sound file, and when it f
     await succeed(['restore', file, '--new-key', '--json', '--data-dir', dataDir], { DATABASE_URL }),
   );
   expect(restored).toMatchObject({ keyLost: true, whole: true });
+});
+
+test("a second restore keeps a person's halt, and one that finds a difference only reduces", async () => {
+  const companies = await times(2, () => openFund(vigil.api, { speed: 0.001 }));
+  const [halted, differing] = companies as [Api, Api];
+  const { core } = vigil.instance;
+  const gap = { id: crypto.randomUUID(), from: 'then', to: 'now' } as any;
+  const restore = ({ companyId }: Api) =>
+    makeChange(core, companyId, systemActor('Restore'), (change) => settleDesk.settle(change, gap));
+  for (const company of companies) await restore(company);
+  await halted.post('/desk/state', { state: 'halted', reason: 'By hand.' });
+  for (const company of companies) await restore(company);
+  await query(
+    vigil,
+    `insert into desk_venues (company_id, venue, use, endpoint, simulated, selection, ignored, progress)
+    values ('${differing.companyId}', 'kalshi', 'off', 'production', false, '{}', '{}', '{"unexplained": [{}]}')`,
+  );
+  for (const company of companies)
+    await company.post(`/approvals/${(await company.find('/approvals?status=pending')).id}/approve`);
+  expect(await halted.get('/desk')).toMatchObject({ state: 'halted', stateReason: 'Owner: By hand.' });
+  expect(await differing.get('/desk')).toMatchObject({ state: 'reduce-only' });
 });
 
 test('only the operator backs up, never over a file, and a failure leaves no file', async () => {

@@ -10,15 +10,15 @@ import { readSettings } from '#base/settings.ts';
 import type { Header } from '#core/backups/format.ts';
 import type { RestoreOptions } from '../instance/restore.ts';
 import { findServer } from './client.ts';
-import { dataDirOption, jsonOption, printJson } from './options.ts';
+import { dataDirFlag, dataDirOption, jsonOption, printJson } from './options.ts';
 import { print } from './terminal.ts';
 
 async function dumpStored(stack: AsyncDisposableStack, dataDir: string): Promise<Readable> {
   const { openExistingStorage } = await import('../instance/storage.ts');
   const { rooms } = await import('../instance/rooms.ts');
   const { dumpDatabase } = await import('#core/backups/dump.ts');
-  const { databaseUrl, keys } = await openExistingStorage(stack, readSettings(), dataDir);
-  return dumpDatabase(databaseUrl, keys, rooms);
+  const { databaseUrl } = await openExistingStorage(stack, readSettings(), dataDir);
+  return dumpDatabase(databaseUrl, rooms);
 }
 
 /** The file appears only once it has been read back whole. */
@@ -26,7 +26,12 @@ async function backUp(file: string, dataDir: string): Promise<Header> {
   if (existsSync(file)) throw new Refusal('conflict', `${file} exists already. Give the name of a new file.`);
   await using stack = new AsyncDisposableStack();
   const server = await findServer(dataDir);
-  const backup = await (server ? server.download('/backup') : dumpStored(stack, dataDir));
+  const sent = await server?.download('/backup').catch((error: unknown) => {
+    // After a crash, another process may have the pid that the data directory remembers.
+    if (error instanceof Refusal && readSettings().serverUrl === undefined) return undefined;
+    throw error;
+  });
+  const backup = sent ?? (await dumpStored(stack, dataDir));
   const draft = `${file}.${process.pid}.draft`;
   try {
     await pipeline(backup, createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true }));
@@ -71,7 +76,7 @@ export function addBackupCommands(program: Command): void {
       else
         print(
           `Restored every record up to ${gap.from}. Next:`,
-          '1. Make sure that the old instance is stopped, then run vigil start.',
+          `1. Make sure that the old instance is stopped. Then, with the same DATABASE_URL and VIGIL_SECRET_KEY if you set them: vigil start${dataDirFlag(options.dataDir)}`,
           '2. Confirm that in the inbox of each company with a desk. Until then it is halted.',
           '3. Confirm or revoke each API token on the Instance page, and resume the model agents.',
           ...(gap.keyLost ? ['4. Enter every venue, model, odds and alert key again.'] : []),

@@ -20,6 +20,7 @@ interface Preview {
   readonly mission: string;
   readonly agents: { name: string; role: string; runtime: string; monthlyBudget: string | null }[];
   readonly facts: string[];
+  readonly skillFiles: string;
   readonly holds: { summary: string; shown: string }[];
 }
 
@@ -34,7 +35,7 @@ export function inputOption(): Option {
   });
 }
 
-function printPreview({ name, mission, agents, facts, holds }: Preview): void {
+function printPreview({ name, mission, agents, facts, skillFiles, holds }: Preview): void {
   print(name, mission, '');
   const rows = agents.map((agent) => [
     agent.name,
@@ -44,6 +45,8 @@ function printPreview({ name, mission, agents, facts, holds }: Preview): void {
   ]);
   printTable(['AGENT', 'ROLE', 'RUNTIME', 'BUDGET'], rows, 'It has no agents.');
   print('', ...facts);
+  if (skillFiles !== '')
+    print('', 'Its agents get these skills at once:', skillFiles.replaceAll(/^/gm, '  | '));
   for (const { summary, shown } of holds)
     print('', `Needs your approval: ${summary}`, shown.replaceAll(/^/gm, '  | '));
   print('', 'Nothing was imported.');

@@ -1,17 +1,17 @@
 import path from 'node:path';
-import { defaultDataDir, openDataDir } from '#base/data-dir/data-dir.ts';
+import { openDataDir } from '#base/data-dir/data-dir.ts';
 import { saveSettings } from '#base/data-dir/saved-settings.ts';
 import { Refusal } from '#base/errors.ts';
 import { readSettings } from '#base/settings.ts';
 import type { PersonActor } from '#core/actions/actor.ts';
 import { perform } from '#core/actions/perform.ts';
 import type { Core } from '#core/core.ts';
-import { refuseOtherKey } from '#core/instance/processes.ts';
 import { ensureOperator } from '#core/people/people.ts';
 import { inputsOf } from '#core/templates/inputs.ts';
 import { bundledNames, loadTemplate } from '#core/templates/sources.ts';
 import { openCore } from '../instance/open-core.ts';
 import { openStorage } from '../instance/storage.ts';
+import { dataDirFlag } from './options.ts';
 import { Questions } from './questions.ts';
 
 export interface OnboardOptions {
@@ -50,7 +50,6 @@ async function chooseDatabase(
   const settings = readSettings({ ...process.env, DATABASE_URL });
   await using attempt = new AsyncDisposableStack();
   const core = await openCore(attempt, settings, await openStorage(attempt, settings, dataDir));
-  await refuseOtherKey(core, '');
   if (settings.databaseUrl) saveSettings(dataDir, { DATABASE_URL: settings.databaseUrl });
   stack.use(attempt.move());
   return core;
@@ -128,7 +127,7 @@ export async function onboard(
   const notes = [
     await questions.untilAccepted(() => addModelKey(step, company.companyId)),
     `Keep a copy of ${readSettings().secretKey ? 'VIGIL_SECRET_KEY' : path.join(dataDir, 'secret-key')} off this machine: a backup does not hold it.`,
-    `Now run: vigil start${dataDir === defaultDataDir() ? '' : ` --data-dir ${JSON.stringify(dataDir)}`}`,
+    `Now run: vigil start${dataDirFlag(dataDir)}`,
   ];
   return { ...company, notes };
 }

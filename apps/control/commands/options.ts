@@ -40,3 +40,9 @@ export function paperOption(): Option {
     'speed',
   ]);
 }
+
+/** For a command that is suggested to the user. */
+export const dataDirFlag = (dataDir: string): string =>
+  path.resolve(dataDir) === defaultDataDir()
+    ? ''
+    : ` --data-dir '${dataDir.replaceAll("'", String.raw`'\''`)}'`;

@@ -17,12 +17,19 @@ export function addBackupRoute(app: FastifyInstance, core: Core, authenticate: A
   app.post(BACKUP_PATH, async (request, reply) => {
     const caller = await authenticate(request);
     await authorize(core, caller, 'operator', INSTANCE_CHAIN);
-    await makeChange(core, INSTANCE_CHAIN, caller, (change) =>
-      Promise.resolve(change.record(BACKUP_ACTION, { subject: 'instance:database' })),
-    );
+    const record = (action: string): Promise<void> =>
+      makeChange(core, INSTANCE_CHAIN, caller, (change) =>
+        Promise.resolve(change.record(action, { subject: 'instance:database' })),
+      );
+    await record('instance.startBackup');
     await writeCheckpoints(core);
     const { dumpDatabase } = await import('#core/backups/dump.ts');
-    const backup = await dumpDatabase(core.databaseUrl, core.keys, rooms);
+    const backup = await dumpDatabase(core.databaseUrl, rooms);
+    backup.once(
+      'end',
+      () =>
+        void record(BACKUP_ACTION).catch((err: unknown) => core.log.warn({ err }, 'a backup was not noted')),
+    );
     reply.raw.setTimeout(STALL_MS_MAX, () => reply.raw.destroy());
     const name = `vigil-${new Date().toISOString().slice(0, 19).replaceAll(':', '')}.backup`;
     return reply

@@ -63,8 +63,10 @@ test('an expired token is renewed by the client, and a refresh token that comes 
   const company = await newCompany(vigil);
   const { mcp, kept, id } = await letIn(company);
   const first = kept.tokens;
-  await query(vigil, `update grants set access_until = '2020-01-01' where id = '${id}'`);
-  expect(await mcp.call('companies_get')).toMatchObject({ id: company.companyId });
+  for (let renewal = 0; renewal < 2; renewal++) {
+    await query(vigil, `update grants set access_until = '2020-01-01' where id = '${id}'`);
+    expect(await mcp.call('companies_get')).toMatchObject({ id: company.companyId });
+  }
   expect(kept.tokens.access_token).not.toBe(first.access_token);
 
   const again = {

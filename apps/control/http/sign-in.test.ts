@@ -184,3 +184,9 @@ describe('a password', () => {
     expect((await send('sign-in', { email, password: PASSWORD })).status).toBe(401);
   });
 });
+
+test("a password reset revokes another person's tokens", async () => {
+  const { id, api } = await newPerson(vigil);
+  await vigil.api.post(`/people/${id}/sign-in-links`, { resetPassword: true });
+  expect((await api.send('GET', '/me')).status).toBe(401);
+});

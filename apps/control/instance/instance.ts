@@ -6,7 +6,6 @@ import type { Stoppable } from '#base/repeat.ts';
 import type { Settings } from '#base/settings.ts';
 import { perform } from '#core/actions/perform.ts';
 import type { Core } from '#core/core.ts';
-import { refuseOtherKey } from '#core/instance/processes.ts';
 import { ensureOperator, provisionToken } from '#core/people/people.ts';
 import { makeSignInLink } from '#core/people/person-actions.ts';
 import type { Readiness } from '../http/health-routes.ts';
@@ -57,7 +56,6 @@ async function startProcess<Prepared>(
   const dataDir = stack.adopt(await openDataDir(options.dataDir), (held) => held.release()).path;
   const core = await openCore(stack, settings, await openStorage(stack, settings, dataDir));
   const workerId = readOrCreateSecret(dataDir, 'worker-id');
-  await refuseOtherKey(core, workerId);
 
   let readiness: Readiness = 'starting';
   const app = stack.adopt(await createServer(core, settings, () => readiness), (server) => server.close());

@@ -6,6 +6,7 @@ import { openQueues } from '#base/queue.ts';
 import type { Settings } from '#base/settings.ts';
 import { settleRestores } from '#core/backups/settle.ts';
 import type { Core } from '#core/core.ts';
+import { refuseOtherKey } from '#core/instance/secret-key.ts';
 import { LiveUpdates } from '#core/live/live-updates.ts';
 import { registry } from './registry.ts';
 import { rooms } from './rooms.ts';
@@ -38,6 +39,7 @@ export async function openCore(
     checkpointFiles,
     registry,
   };
+  await refuseOtherKey(core);
   await settleRestores(core);
   return core;
 }

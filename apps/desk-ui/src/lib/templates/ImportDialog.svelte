@@ -48,6 +48,12 @@
         {/each}
       </ul>
       <p class="muted">{preview.facts.join(' ')}</p>
+      {#if preview.skillFiles}
+        <details>
+          <summary>Its skills, which its agents get at once</summary>
+          <pre>{revealHidden(preview.skillFiles)}</pre>
+        </details>
+      {/if}
       {#each preview.holds as { summary, shown }, index (index)}
         <div class="stack tight">
           <strong>{summary}</strong>
