@@ -56,13 +56,21 @@ async function expectTheStory(company: Api, resultSource: string): Promise<void>
         for (const proposal of await company.list('/proposals?status=accepted')) {
           if (await filled(proposal)) story[proposal.approvalId ? 'approved' : 'accepted'] ??= proposal;
         }
-        // The Trader may have sold by then, which leaves no settlement of its own.
-        return story.accepted && story.approved && company.get(`/markets/${story.approved.market}`);
+        return Boolean(story.accepted && story.approved);
       },
       { timeout: 150_000, interval: 100 },
     )
-    .toMatchObject({ status: 'settled', resultSource });
+    .toBe(true);
   stopWatching();
+  await company.find('/runs', ({ wakes }) => wakes.some(({ reason }) => reason === 'fill'));
+
+  // Which order fills first depends on the machine's pace, and its market may be hours from its end.
+  await company.post(`/agents/${(await company.find('/agents', ({ role }) => role === 'trader')).id}/pause`);
+  await company.patch('/desk', { speed: 2_000 });
+  await expect
+    .poll(() => company.get(`/markets/${story.approved.market}`), { timeout: 120_000, interval: 100 })
+    .toMatchObject({ status: 'settled', resultSource });
+  await company.patch('/desk', { speed: 1 });
 
   const authorsBehind = async (proposal) => {
     const forecast = await company.get(`/forecasts/${proposal.forecastId}`);
@@ -79,11 +87,10 @@ async function expectTheStory(company: Api, resultSource: string): Promise<void>
   expect(realised).not.toBe('0.00');
   expect(positions.map(({ market }) => market)).not.toContain(story.approved.market);
   expect(await company.list('/runs?status=failed')).toEqual([]);
-  await company.find('/runs', ({ wakes }) => wakes.some(({ reason }) => reason === 'fill'));
   await expectSoundRecords(company);
 }
 
-test('the fund trades the practice markets from news to settlement', { timeout: 180_000 }, async () => {
+test('the fund trades the practice markets from news to settlement', { timeout: 300_000 }, async () => {
   const company = await openFund(vigil.api, { speed: 120 }, { paused: false });
   await expectTheStory(company, 'generated');
   const signal = await company.find('/signals', ({ kind }) => kind === 'news');
@@ -91,7 +98,7 @@ test('the fund trades the practice markets from news to settlement', { timeout: 
 });
 
 describeNeeding(['shared'], 'on real Kalshi order books', () => {
-  test('the fund trades from an unusual move to settlement', { timeout: 180_000 }, async () => {
+  test('the fund trades from an unusual move to settlement', { timeout: 300_000 }, async () => {
     const recordings = [sharedPath('data/tapes/kalshi-ws')];
     await expectTheStory(await openFund(vigil.api, { recordings, speed: 60 }, { paused: false }), 'inferred');
   });
