@@ -24,7 +24,7 @@ type Ids = ReadonlyMap<string | undefined, string>;
 
 interface Founding {
   readonly paused?: boolean;
-  /** The company that the template was just made from, whose model providers and alert channels come along. */
+  /** The company that the template was just made from, whose model providers, alert channels and pauses come along. */
   readonly from?: string | undefined;
   /** The operator has read its commands and addresses. */
   readonly isApproved?: boolean;
@@ -58,6 +58,15 @@ function setGoals(change: Change, { goals }: Template): Promise<Ids> {
   });
 }
 
+async function namesPausedByPeople({ db }: Change, companyId: string): Promise<string[]> {
+  const paused = await db
+    .selectFrom('agents')
+    .select('name')
+    .where((row) => row.and({ companyId, status: 'paused', pausedFor: 'person' }))
+    .execute();
+  return paused.map(({ name }) => name);
+}
+
 async function hireStaff(
   { change, warnings, reaching }: Founded,
   template: Template,
@@ -65,6 +74,7 @@ async function hireStaff(
   founding: Founding,
 ): Promise<Ids> {
   const skillNames = await importSkills(change, template.skills);
+  const wasPaused = founding.from === undefined ? [] : await namesPausedByPeople(change, founding.from);
   return createTree(
     'agents',
     template.agents,
@@ -79,6 +89,7 @@ async function hireStaff(
       const needs = [
         !founding.isApproved && reach,
         provider && `needs a model provider named ${JSON.stringify(provider)}`,
+        wasPaused.includes(fields.name) && 'was paused',
       ].filter(Boolean);
       if (needs.length > 0)
         warnings.push(`${fields.name} ${needs.join(', ')}, and stays paused until you resume it.`);

@@ -136,6 +136,28 @@ test('going live takes the model providers along, so an agent on a model carries
   expect(await company.list('/agents')).toMatchObject([{ status: 'active', runtime }]);
 });
 
+test('going live keeps paused the agents, strategies and markets that a person paused', async () => {
+  const at = await startVenue('kalshi');
+  const paper = await openPaperDesk(vigil, at);
+  await setKey(paper, at);
+  await quoted(paper, at.market);
+  await paper.post('/agents', { name: 'Risk', role: 'risk', runtime: { kind: 'builtin' } });
+  const trader = await paper.post('/agents', {
+    name: 'Trader',
+    role: 'trader',
+    runtime: { kind: 'builtin' },
+  });
+  await paper.post(`/agents/${trader.id}/pause`);
+  await paper.post('/desk/pauses', { strategy: 'trend', paused: true });
+  await paper.post('/desk/pauses', { market: at.market, paused: true });
+  const company = await goLive(vigil, paper, at);
+
+  const statuses = (await company.list('/agents')).map(({ name, status }) => `${name} ${status}`);
+  expect(statuses.toSorted()).toEqual(['Risk active', 'Trader paused']);
+  expect((await company.get('/desk')).paused).toEqual({ markets: [at.market], strategies: ['trend'] });
+  expect(codesOf(await company.post('/proposals', order(at.market, 10)))).toEqual(['MARKET_PAUSED']);
+});
+
 test('an ignored position stays out of the ledger, and its market is not traded', async () => {
   const at = await startVenue('kalshi');
   at.control.tradeByHand({ marketId: at.market, outcome: 'yes', side: 'buy', size: '50' });
