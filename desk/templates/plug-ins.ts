@@ -7,6 +7,7 @@ import { raiseTicket } from '#core/tickets/ticket.ts';
 import { lockDesk, readDesk } from '../desks/desk.ts';
 import { adoptEdition, editionFor } from '../strategies/add.ts';
 import type { Edition } from '../strategies/edition.ts';
+import { UnsafeMachine } from '../strategies/plug-ins/pool.ts';
 import type { StrategyEntry } from './held.ts';
 import { sectionSchema } from './read-desk.ts';
 
@@ -65,10 +66,11 @@ async function load(core: Core, companyId: string, actor: PersonActor, entry: St
     );
     await finish((change) => adopt(change, edition, entry));
   } catch (error) {
-    if (!(error instanceof Refusal) || error.code === 'unavailable') throw error;
+    if (!(error instanceof Refusal)) throw error;
+    if (error.code === 'unavailable' && !(error instanceof UnsafeMachine)) throw error;
     const ticket = {
       title: `The imported strategy ${entry.name} could not be added`,
-      body: `${error.message}\n\nMend it, and add it on the Strategies page.`,
+      body: `${error.message}\n\nMend that, and add it on the Strategies page.`,
     };
     await finish((change) => raiseTicket(change, ticket));
   }

@@ -18,6 +18,9 @@ interface Pool {
   readonly loading: Set<PlugIn>;
 }
 
+/** Unlike other refusals with its code, it does not pass by itself. */
+export class UnsafeMachine extends Refusal {}
+
 const pools = new WeakMap<Core, Pool>();
 
 function drop({ kept }: Pool, key: string): void {
@@ -46,7 +49,7 @@ async function requireSafeMachine({ core, db }: Context): Promise<void> {
   if (!(await liveVenueKey.isHeld(db))) return;
   const pool = poolOf(core);
   for (const key of pool.kept.keys()) drop(pool, key);
-  throw new Refusal(
+  throw new UnsafeMachine(
     'unavailable',
     `This machine holds a key to real money, and cannot confine a plug-in strategy because ${confinement.reason}.`,
   );

@@ -35,4 +35,11 @@ test('a machine that cannot confine runs a plug-in only while it holds no key to
     .poll(() => priceNow(company, at.market))
     .toEqual([{ strategy: 'mine', outcome: 'not_run', reason: cause }]);
   expect(await company.get('/strategies/mine')).toMatchObject({ status: 'shadow' });
+
+  const desk = { bankroll: '100', speed: 0.001, strategies: [{ name: 'mine', source }] };
+  const imported = await api.post('/imports', { template: { ...template, desk }, approve: true });
+  expect(await api.inCompany(imported.companyId).find('/tickets')).toMatchObject({
+    title: 'The imported strategy mine could not be added',
+    body: cause,
+  });
 }, 90_000);
