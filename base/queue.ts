@@ -39,6 +39,8 @@ function queuesOn<Backend extends IQueueBackend, Connection>(
   let quietUntilMs = 0;
   // In an outage BullMQ reports every failed attempt, which would flood the log.
   const noteError = (error: Error): void => {
+    // It says this of a job that ended during the renewal. One that truly lost its lock only runs again.
+    if (error.message.startsWith('could not renew lock')) return log.debug({ err: error }, 'a lock lapsed');
     if (performance.now() < quietUntilMs) return;
     quietUntilMs = performance.now() + ERROR_LOG_GAP_MS;
     log.warn({ err: error }, 'the queue reported an error');
