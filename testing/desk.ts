@@ -70,7 +70,7 @@ export async function expectStatus(company: Api, route: string, status: string):
 /** Places an order that needs no approval, and waits until it has filled. */
 export async function trade(company: Api, proposal: object): Promise<any> {
   const verdict = await company.post('/proposals', proposal);
-  expect(verdict).toMatchObject({ status: 'accepted' });
+  expect(verdict).toMatchObject({ status: 'accepted', denials: [] });
   return expectStatus(company, `/orders/${verdict.orderId}`, 'filled');
 }
 

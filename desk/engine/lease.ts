@@ -19,18 +19,30 @@ class LeaseLost extends Error {
   }
 }
 
+/** It also forgets what a dead engine last said of its venues, which would pass for the new one's word. */
 export function claimFreeDesks(db: Db, workerId: string, except: readonly string[]): Promise<Lease[]> {
   return db
-    .updateTable('desks')
-    .set((desk) => ({
-      workerId,
-      epoch: desk('epoch', '+', 1),
-      leaseUntil: leaseEnd,
-      feed: sql`case feed when 'ended' then feed else 'starting' end`,
-    }))
-    .where('leaseUntil', '<', sql<Date>`now()`)
-    .where(sql<boolean>`company_id <> all(${except}::uuid[])`)
-    .returning(['companyId', 'epoch'])
+    .with('claimed', (query) =>
+      query
+        .updateTable('desks')
+        .set((desk) => ({
+          workerId,
+          epoch: desk('epoch', '+', 1),
+          leaseUntil: leaseEnd,
+          feed: sql`case feed when 'ended' then feed else 'starting' end`,
+        }))
+        .where('leaseUntil', '<', sql<Date>`now()`)
+        .where(sql<boolean>`company_id <> all(${except}::uuid[])`)
+        .returning(['companyId', 'epoch']),
+    )
+    .with('forgotten', (query) =>
+      query
+        .updateTable('deskVenues')
+        .set({ status: null })
+        .where('companyId', 'in', query.selectFrom('claimed').select('companyId')),
+    )
+    .selectFrom('claimed')
+    .selectAll()
     .execute();
 }
 

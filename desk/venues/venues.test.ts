@@ -1,6 +1,9 @@
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { deriveKeys } from '#base/crypto/keys.ts';
+import { openDatabase } from '#base/database/database.ts';
+import { newId } from '#base/ids.ts';
+import { createLog } from '#base/log.ts';
 import { newPerson } from '#core/company.fixtures.ts';
 import { readSecret } from '#core/secrets/secrets.ts';
 import { runVigil } from '#testing/command.ts';
@@ -17,6 +20,8 @@ import {
   setKey,
 } from '#testing/venues.ts';
 import { readyToTrade, startVenue, venueOn } from '#testing/venues.ts';
+import { claimFreeDesks, releaseLeasesOf } from '../engine/lease.ts';
+import { readVenues } from './venue.ts';
 
 const vigil = useInstance(() => ({ VIGIL_LOG_LEVEL: 'error' }));
 const liveRequest = { confirm: 'go live', existingPositions: 'adopt' };
@@ -156,6 +161,22 @@ test('going live keeps paused the agents, strategies and markets that a person p
   expect(statuses.toSorted()).toEqual(['Risk active', 'Trader paused']);
   expect((await company.get('/desk')).paused).toEqual({ markets: [at.market], strategies: ['trend'] });
   expect(codesOf(await company.post('/proposals', order(at.market, 10)))).toEqual(['MARKET_PAUSED']);
+});
+
+test("a desk's next engine does not inherit a dead one's word on its venues", async () => {
+  const at = await startVenue('kalshi');
+  const paper = await openPaperDesk(vigil, at);
+  await quoted(paper, at.market);
+  const { companyId } = paper;
+  await vigil.restart(async () => {
+    await using db = openDatabase(vigil.databaseUrl, createLog('silent'));
+    const status = JSON.stringify({ feed: 'streaming', markets: 1, warnings: [] });
+    await db.updateTable('deskVenues').set({ status }).where('companyId', '=', companyId).execute();
+    const workerId = newId();
+    expect(await claimFreeDesks(db, workerId, [])).toContainEqual({ companyId, epoch: expect.any(Number) });
+    expect(await readVenues({ db, companyId })).toMatchObject([{ status: null }, { status: null }]);
+    await releaseLeasesOf(db, workerId);
+  });
 });
 
 test('an ignored position stays out of the ledger, and its market is not traded', async () => {
