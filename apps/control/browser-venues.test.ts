@@ -106,6 +106,8 @@ describeNeeding(['chromium'], 'an owner with venues', () => {
     await submit(dialog, { Positions: positions, 'to confirm': 'yes' }, 'Go live');
     await expectText(dialog.getByRole('alert'), 'must be the words "go live"');
     await submit(dialog, { 'to confirm': 'go live' }, 'Go live');
+    await expectText(dialog, 'Trader was paused, and stays paused until you resume it.');
+    await button(dialog, 'Go to it').click();
     await expectText(panel(page, 'Desk'), /^Simulated money/);
     await expectText(panel(page, 'Risk against limits'), 'Every order needs approval.');
     const live = vigil.api.inCompany(companyIdOf(page));
