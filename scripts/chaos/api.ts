@@ -15,8 +15,10 @@ export class Api {
   repeats = 0;
   readonly #vigils: Vigils;
   readonly #prefix: string;
+  readonly #timeoutMs: number;
 
-  constructor(vigils: Vigils, companyId?: string) {
+  constructor(vigils: Vigils, companyId?: string, timeoutMs = TIMEOUT_MS) {
+    this.#timeoutMs = timeoutMs;
     this.#vigils = vigils;
     this.#prefix = companyId ? `/api/v1/companies/${companyId}` : '/api/v1';
   }
@@ -35,7 +37,7 @@ export class Api {
             ...(body && { 'content-type': 'application/json' }),
           },
           body: JSON.stringify(body),
-          signal: method === 'GET' ? null : AbortSignal.timeout(TIMEOUT_MS),
+          signal: method === 'GET' ? null : AbortSignal.timeout(this.#timeoutMs),
         });
         const reply = { status: response.status, body: (await response.json()) as Body };
         return reply.status < 500 && reply;

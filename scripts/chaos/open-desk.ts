@@ -3,6 +3,9 @@ import { Api } from './api.ts';
 import type { SimulatedVenue } from './venues.ts';
 import type { Vigils } from './vigils.ts';
 
+/** Importing and going live cannot be repeated, so on a busy machine they are waited for. */
+const SET_UP_TIMEOUT_MS = 120_000;
+
 /** The run is about sending, so no limit should stop its flow. */
 export const looseLimits = {
   orderLoss: '1',
@@ -29,17 +32,18 @@ export async function openLiveDesk(vigils: Vigils, venues: readonly SimulatedVen
     ({ name, url }) => [name, { endpoint: url, simulated: true, filters: [{ marketsMax: 50 }] }] as const,
   );
   const desk = { ...fund.desk, mode: 'paper', venues: Object.fromEntries(settings) };
-  const imported = await new Api(vigils).call<{ companyId: string }>('POST', '/imports', {
+  const apiFor = (companyId?: string): Api => new Api(vigils, companyId, SET_UP_TIMEOUT_MS);
+  const imported = await apiFor().call<{ companyId: string }>('POST', '/imports', {
     approve: true,
     template: { ...fund, agents: [], desk },
   });
-  const paper = new Api(vigils, imported.companyId);
+  const paper = apiFor(imported.companyId);
   await Promise.all(venues.map(({ name, key }) => paper.call('PUT', `/venues/${name}/key`, key)));
   const { companyId } = await paper.call<{ companyId: string }>('POST', '/desk/go-live', {
     confirm: 'go live',
     existingPositions: 'adopt',
   });
   for (const { name } of venues) await paper.call('PATCH', `/venues/${name}`, { use: 'off' });
-  await new Api(vigils, companyId).call('PATCH', '/desk/limits', looseLimits);
+  await apiFor(companyId).call('PATCH', '/desk/limits', looseLimits);
   return companyId;
 }
