@@ -7,7 +7,7 @@ import { readDesk } from './desk.ts';
 /** A replay's markets are not the new desk's. */
 async function carryOverPauses(change: Change, from: string): Promise<void> {
   const { db, companyId } = change;
-  const before = await readDesk({ db, companyId: from });
+  const before = await readDesk(change.within(from));
   const paused = { ...before.paused, ...(before.mode === 'replay' && { markets: [] }) };
   if (paused.markets.length + paused.strategies.length === 0) return;
   await db

@@ -6,6 +6,7 @@ import type { InCompany } from '#core/actions/lookup.ts';
 import { approvalSchema, type ApprovalKind } from '#core/approvals/approval.ts';
 import { askBoard, rationale } from '#core/approvals/ask-board.ts';
 import { holdRun } from '#core/runs/run-tokens.ts';
+import { lackOfConfinement } from '#core/workspaces/unconfined.ts';
 import { lockDesk, readDesk } from '../desks/desk.ts';
 import { canOnDesk } from '../permissions.ts';
 import { additionSchema, adoptEdition, editionFor } from './add.ts';
@@ -40,12 +41,9 @@ export const versionApproval: ApprovalKind = {
 /** A file is run once to learn its name and parameters, and nobody has read this one yet. */
 async function requireConfinement({ actor }: Context): Promise<void> {
   if (actor.kind !== 'agent') return;
-  const confinement = await (await import('#base/confinement/index.ts')).confinementStatus();
-  if (confinement.available) return;
-  throw new Refusal(
-    'forbidden',
-    `source: this machine cannot confine an agent's code, because ${confinement.reason}`,
-  );
+  const reason = await lackOfConfinement();
+  if (reason === undefined) return;
+  throw new Refusal('forbidden', `source: this machine cannot confine an agent's code, because ${reason}`);
 }
 
 export const askVersion = defineHandoff({

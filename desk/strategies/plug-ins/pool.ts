@@ -1,6 +1,7 @@
 import { Refusal } from '#base/errors.ts';
 import type { Context } from '#core/actions/action.ts';
 import type { Core } from '#core/core.ts';
+import { lackOfConfinement } from '#core/workspaces/unconfined.ts';
 import type { Known } from '#strategies/pricing/input.ts';
 import type { PricingResult } from '#strategies/pricing/run.ts';
 import { liveVenueKey } from '../../venues/live-key.ts';
@@ -44,14 +45,14 @@ function poolOf(core: Core): Pool {
 
 /** Unconfined code could reach any company's key, so it is any company's key that forbids it. */
 async function requireSafeMachine({ core, db }: Context): Promise<void> {
-  const confinement = await (await import('#base/confinement/index.ts')).confinementStatus();
-  if (confinement.available) return;
+  const reason = await lackOfConfinement();
+  if (reason === undefined) return;
   if (!(await liveVenueKey.isHeld(db))) return;
   const pool = poolOf(core);
   for (const key of pool.kept.keys()) drop(pool, key);
   throw new UnsafeMachine(
     'unavailable',
-    `This machine holds a key to real money, and cannot confine a plug-in strategy because ${confinement.reason}.`,
+    `This machine holds a key to real money, and cannot confine a plug-in strategy because ${reason}.`,
   );
 }
 
