@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { packageRoot } from '#base/package-root.ts';
 import { hire, newCompany } from '#core/company.fixtures.ts';
-import { runVigil } from '#testing/command.ts';
+import { runVigil, startVigil } from '#testing/command.ts';
 import { openFund, writeQuotes } from '#testing/desk.ts';
 import { examplesIn, readSource } from '#testing/docs.ts';
 import { useInstance } from '#testing/instance.ts';
@@ -37,6 +37,19 @@ test('the providers, prices, runtimes and heartbeats are accepted', async () => 
   for (const runtime of runtimes) expect(await hire(company, { runtime })).toMatchObject({ runtime });
   const [heartbeats] = jsonIn('agents');
   expect(await hire(company, { heartbeats })).toMatchObject({ heartbeats });
+});
+
+test('the mission makes a company, which takes the alert channel', async () => {
+  // No agent runs here, and the channel's host is replaced, so nothing leaves the machine.
+  const { api, url } = await startVigil(['--empty', '--roles', 'none', '--data-dir', temporaryFolder()]);
+  const { companyId, ceoId } = await api.post('/missions', jsonIn('governance')[0]);
+  const company = api.inCompany(companyId);
+  expect(await company.list('/agents')).toMatchObject([{ id: ceoId, monthlyBudget: '25.00' }]);
+
+  const [channel] = jsonIn('phones');
+  const to = { ...channel.to, url: url + new URL(channel.to.url).pathname };
+  await company.post('/alert-channels', { ...channel, to, ownNetwork: true });
+  expect(await company.list('/alert-channels')).toMatchObject([{ name: 'My phone', kind: 'ntfy' }]);
 });
 
 test('the feeds and the skill fit a template', async () => {
